@@ -1,0 +1,24 @@
+<module>
+  <name>stageCamera</name>
+  <description>Renders a hand that shows objects before cluttered shelves.</description>
+  <arguments>
+    <param default="33.0" desc="Frames a second.">rate_hz</param>
+    <param default="320" desc="Width of the picture.">width_px</param>
+    <param default="240" desc="Height of the picture.">height_px</param>
+    <param default="0" desc="Chooses the clutter and the movements.">seed</param>
+  </arguments>
+  <data>
+    <output>
+      <type>ImageRgb</type>
+      <port carrier="tcp">/stageCamera/img:o</port>
+      <description>The rendered frames.</description>
+    </output>
+  </data>
+  <services>
+    <server>
+      <type>Bottle</type>
+      <port carrier="tcp">/stageCamera/rpc</port>
+      <description>Commands; `help` lists them.</description>
+    </server>
+  </services>
+</module>

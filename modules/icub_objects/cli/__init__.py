@@ -1,0 +1,1 @@
+"""The icub-objects command."""

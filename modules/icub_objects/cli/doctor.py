@@ -1,0 +1,113 @@
+"""Checking a set-up, from the bindings to each connection."""
+
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from icub_objects.cli import session
+from icub_objects.errors import UserError
+from icub_objects.features.settings import ExtractorSettings
+from icub_objects.ports import applications, network
+from icub_objects.ports.spec import all_specs
+
+_YARP_VERSION = "3.12"
+_PROGRAMS = ("yarpserver", "yarpmanager-console", "fc-match")
+_CHAIN = (
+    ("motionSegmenter", "img:i"),
+    ("featureExtractor", "views:i"),
+    ("rlsClassifier", "views:i"),
+)
+
+
+class Finding(NamedTuple):
+    fine: bool
+    text: str
+
+
+def doctor(platform: str | None = None, /, *, fetch: bool = False) -> None:
+    """Check bindings, programs, name server, modules and connections, and say how to mend each.
+
+    Args:
+        platform: The application to check. Default: the one that is running.
+        fetch: Download and prepare the models now, so that everything works offline afterwards.
+    """
+    if platform:
+        applications.platform_file(platform)
+    if fetch:
+        print(f"ok       the network is ready in {ExtractorSettings().fetch().parent}")
+    all_fine = True
+    for fine, text in _examine(platform):
+        print(f"{'ok' if fine else 'PROBLEM':9}{text}", flush=True)
+        all_fine &= fine
+    if not all_fine:
+        sys.exit(1)
+
+
+def _examine(platform: str | None) -> Iterator[Finding]:
+    running = network.join_announced()
+    try:
+        session.quiet_yarp()
+    except UserError as error:
+        yield Finding(False, str(error))
+        return
+    missing = [program for program in _PROGRAMS if not shutil.which(program)]
+    for program in missing:
+        yield Finding(False, f"{program} is not on the PATH: run this through pixi")
+    if missing:
+        return
+    yield _version()
+    if network.name_server_answers():
+        yield Finding(True, "a name server answers")
+        yield from _examine_application(platform or running)
+    elif platform:
+        yield Finding(False, "no name server answers: start yarpserver, or see `yarp conf`")
+    else:
+        yield Finding(True, "no name server is running; demo and run start their own")
+
+
+def _version() -> Finding:
+    version = subprocess.check_output(["yarp", "version"], text=True).split()[-1]
+    if version.startswith(f"{_YARP_VERSION}."):
+        return Finding(True, f"YARP {version}, with its Python bindings")
+    return Finding(False, f"YARP is {version}: install {_YARP_VERSION}, as `pixi install` does")
+
+
+def _examine_application(platform: str | None) -> Iterator[Finding]:
+    import yarp
+
+    from icub_objects.ports.channels import ask, start_network
+
+    start_network()
+    candidates = {
+        name: applications.read(applications.platform_file(name))
+        for name in ([platform] if platform else applications.platforms())
+    }
+    ports = {port for app in candidates.values() for link in app.connections for port in link}
+    present = set(filter(yarp.Network.exists, ports))
+    if not platform and not yarp.Network.exists(session.TEACHER) and len(present) < 2:
+        yield Finding(True, "no application is running")
+        return
+    platform = max(
+        candidates, key=lambda name: sum(a in present for a, _ in candidates[name].connections)
+    )
+    application = candidates[platform]
+    statuses = {}
+    for module in (spec.name for spec in all_specs() if spec.name in application.executables):
+        try:
+            status = statuses[module] = dict(ask(f"/{module}/rpc", "status", timeout_s=3))
+            yield Finding(not status["fault"], f"{module}: {status['fault'] or 'running'}")
+        except UserError as error:
+            yield Finding(False, f"{error}: start {module} in yarpmanager, or `run {platform}`")
+    for source, target in application.connections:
+        if source not in present and source.split("/")[1] not in application.executables:
+            yield Finding(False, f"{source} is missing: start the program that owns it")
+        elif {source, target} <= present and not yarp.Network.isConnected(source, target):
+            yield Finding(False, f"a connection is missing: yarp connect {source} {target}")
+    for module, port in (link for link in _CHAIN if link[0] in statuses):
+        rate_hz = dict(statuses[module]["rates_hz"])[port]
+        if not rate_hz:
+            yield Finding(False, f"nothing reaches /{module}/{port}: mend what feeds it")
+            break
+        yield Finding(True, f"/{module}/{port} gets {rate_hz:.0f} frames a second")

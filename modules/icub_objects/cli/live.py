@@ -1,0 +1,80 @@
+"""Commands for a live application."""
+
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from icub_objects.cli import session
+from icub_objects.cli.shared import Model
+from icub_objects.errors import UserError
+from icub_objects.ports import applications, network
+from icub_objects.ports.spec import require_yarp
+
+_SELF_CONTAINED = ("webcam", "stage", "replay")
+
+
+def run(
+    platform: str,
+    /,
+    *,
+    memory: Path | None = None,
+    visitor: bool = False,
+    clip: Path | None = None,
+    model: Model | None = None,
+) -> None:
+    """Start an application through yarpmanager, take typed commands, and stop it on Ctrl-C.
+
+    Args:
+        platform: webcam, stage, replay, icub or icub-sim.
+        memory: The memory's folder, instead of the platform's own in your YARP context.
+        visitor: Work on a copy of the memory that is thrown away at the end.
+        clip: The recording that the replay platform plays.
+    """
+    applications.platform_file(platform)
+    if (platform == "replay") != (clip is not None):
+        raise UserError("the replay platform needs --clip, and no other takes it")
+    if platform == "webcam" and not any(Path("/dev").glob("video*")):
+        raise UserError("no webcam was found (/dev/video*); `run stage` needs none")
+    require_yarp()
+    if network.join_announced():
+        raise UserError("an application is already running; stop it first")
+    private = not network.name_server_answers()
+    if private and platform not in _SELF_CONTAINED:
+        raise UserError(
+            f"{platform} needs the robot's YARP name server, and `yarp where` finds none"
+        )
+    given = {
+        "rlsClassifier": {"memory": memory, "visitor": visitor},
+        "replayCamera": {"clip": clip},
+        "featureExtractor": {"model": session.model_option(model)},
+    }
+    options = {name: {k: v for k, v in values.items() if v} for name, values in given.items()}
+    window = session.has_display()
+    with session.application(
+        platform, options, private=private, window=window, announce=True
+    ) as app:
+        app.wait_for_modules()
+        try:
+            app.wait_for_answers(limit_s=10)
+        except UserError as error:
+            print(f"{error}; `icub-objects doctor` says why.")
+        if platform == "stage":
+            print('"stage show mug" brings in the mug, ball, bottle, book, cone or can.')
+        session.converse(app)
+
+
+def say(*sentence: str) -> None:
+    """Type to the running teacher, such as "this is a red mug", and print its reply."""
+    network.join_announced()
+    session.quiet_yarp()
+    from icub_objects.ports.channels import ask, start_network
+
+    start_network()
+    try:
+        with session.printing_speech() as was_printed:
+            if session.exchange(("say", " ".join(sentence)), was_printed) is None:
+                sys.exit(1)
+    except KeyboardInterrupt:
+        with suppress(UserError):
+            print(ask(session.TEACHER, "cancel")[-1])
+        raise

@@ -1,0 +1,1 @@
+"""Turning crops into vectors."""

@@ -1,0 +1,45 @@
+"""featureExtractor."""
+
+import numpy as np
+import yarp
+
+from icub_objects.features.extractor import Extractor
+from icub_objects.features.settings import ExtractorSettings
+from icub_objects.geometry.views import Sight, whole_view
+from icub_objects.ports.module import Module, command
+from icub_objects.ports.wire import pack_array, pack_sight, unpack_sight
+
+
+class FeatureExtractor(Module[ExtractorSettings]):
+    def start(self) -> None:
+        self._extractor = Extractor(self.settings)
+        self.listen("views:i", self._on_views)
+        self.listen("img:i", self._on_crop)
+
+    def _on_views(self, message: list, stamp: yarp.Stamp) -> None:
+        if any(map(self.connected, ("views:o", "code:o", "img:o"))):
+            sight = self._extractor.describe_sight(unpack_sight(message))
+            self.send("views:o", stamp, lambda: pack_sight(sight))
+            self._send_code(sight, stamp)
+
+    def _on_crop(self, crop: np.ndarray, stamp: yarp.Stamp) -> None:
+        self._send_code(self._extractor.describe_sight(Sight([whole_view(crop)])), stamp)
+
+    def _send_code(self, sight: Sight, stamp: yarp.Stamp) -> None:
+        if sight.views:
+            self.send("code:o", stamp, lambda: sight.views[0].vector)
+            self.send("img:o", stamp, lambda: sight.views[0].crop)
+
+    def details(self) -> dict[str, object]:
+        return {"features": self._extractor.features_id, "device": self._extractor.device}
+
+    @command
+    def features(self) -> list:
+        """Reply with the features id and the length of a vector."""
+        return [self._extractor.features_id, self._extractor.size]
+
+    @command
+    def describe(self, views: list) -> list:
+        """Reply with the features id and the packed vector of each view."""
+        vectors = map(self._extractor.describe, unpack_sight(views).views)
+        return [self._extractor.features_id, *map(pack_array, vectors)]

@@ -1,0 +1,51 @@
+"""Finding and reading picture files."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+from natsort import natsorted
+from PIL import Image, ImageOps
+
+from icub_objects.errors import UserError
+
+SUFFIXES = {".jpg", ".jpeg", ".png", ".ppm", ".pgm", ".bmp", ".tif", ".tiff", ".webp"}
+MAX_PIXELS = 80_000_000
+
+
+def is_clutter(name: str) -> bool:
+    """Whether a file or folder is one that file managers and archivers leave behind."""
+    return name.startswith(".") or name == "__MACOSX"
+
+
+def pictures_among(paths: Iterable[Path]) -> list[Path]:
+    """The picture files, in the order that people number them: 2 before 10."""
+    found = (p for p in paths if p.suffix.lower() in SUFFIXES and not is_clutter(p.name))
+    return natsorted((p for p in found if not p.is_dir()), key=lambda p: p.parts)
+
+
+def find_pictures(path: Path) -> list[Path]:
+    """`path` if it is a file, or else every picture below it."""
+    if path.is_file():
+        return [path]
+    if not path.is_dir():
+        raise UserError(f"{path} does not exist")
+    below = path.rglob("*", recurse_symlinks=True)
+    found = pictures_among(p for p in below if not any(map(is_clutter, p.relative_to(path).parts)))
+    if not found:
+        raise UserError(f"{path} holds no pictures ({', '.join(sorted(SUFFIXES))})")
+    return found
+
+
+def read_picture(path: Path) -> np.ndarray:
+    """Read as (height, width, 3) uint8 RGB, the right way up."""
+    try:
+        with Image.open(path) as image:
+            if image.width * image.height > MAX_PIXELS:
+                raise ValueError(f"it has more than {MAX_PIXELS // 10**6} megapixels")
+            upright = ImageOps.exif_transpose(image)
+            if upright.mode.startswith("I"):  # 16-bit grey, which `convert` would clip to white
+                upright = Image.fromarray((np.asarray(upright) >> 8).astype(np.uint8))
+            return np.asarray(upright.convert("RGB"))
+    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
+        raise UserError(f"{path} cannot be read as a picture: {error}") from error

@@ -1,0 +1,1 @@
+"""Boxes, crops and the views that flow through the chain."""

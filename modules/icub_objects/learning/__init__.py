@@ -1,0 +1,1 @@
+"""Recognising vectors, and learning from lessons."""

@@ -1,0 +1,38 @@
+"""rlsClassifier's settings and ports."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from icub_objects.errors import UserError
+from icub_objects.ports.options import Settings, option
+from icub_objects.ports.spec import ModuleSpec, Port
+
+
+@dataclass(frozen=True)
+class ClassifierSettings(Settings):
+    memory: Path | None = option(
+        None, "The memory's folder. Default: memory/PLATFORM in the user's YARP context."
+    )
+    platform: str = option("default", "Which of the user's memories to open, if none is given.")
+    visitor: bool = option(False, "Work on a copy of the memory that is thrown away at the end.")
+    window_frames: int = option(15, "Frames that vote on an answer.", within=(1, 100), live=True)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not re.fullmatch(r"\w[\w.-]*", self.platform):
+            raise UserError(f"platform must be one word, such as icub, not {self.platform!r}")
+
+
+MODULE = ModuleSpec(
+    "rlsClassifier",
+    "Learns objects by incremental regularised least squares, names them, and owns the memory.",
+    ClassifierSettings,
+    (
+        Port("views:i", "Bottle", "The extractor's views."),
+        Port("views:o", "Bottle", "The same views, each with its answer."),
+        Port("answers:o", "Bottle", '((name familiarity (tlx tly brx bry)) ...); unknown is "".'),
+        Port("extractor:rpc", "Bottle", "To the extractor's rpc, to re-learn stored pictures."),
+    ),
+    "icub_objects.learning.module:RlsClassifier",
+)

@@ -1,0 +1,247 @@
+"""Objects, their lessons and the lessons' pictures. Each change is one transaction."""
+
+import sqlite3
+import threading
+import uuid
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from datetime import datetime
+from pathlib import Path
+from typing import Literal, NamedTuple, Self
+
+import cv2
+import filelock
+import numpy as np
+
+from icub_objects.errors import UserError, suggest
+from icub_objects.formats.tables import replacing
+from icub_objects.geometry.boxes import Box
+from icub_objects.geometry.views import View
+from icub_objects.memory import file
+from icub_objects.memory.names import clean_name, name_key
+
+Describe = Callable[[View], np.ndarray]
+
+_RELEARN_BATCH = 32  # pictures a transaction: what an interruption can cost
+
+
+class Entry(NamedTuple):
+    """What the memory holds of one object."""
+
+    id: int
+    name: str
+    lessons: int
+    pictures: int
+
+
+class Memory:
+    """The memory in `folder`.
+
+    Modes: `write` owns it, and makes it if need be; `read` looks on while another process owns it;
+    `visitor` works on a copy that is thrown away.
+    """
+
+    def __init__(self, folder: Path, mode: Literal["write", "read", "visitor"] = "write") -> None:
+        self.path = locate(folder, must_exist=mode == "read")
+        self._lock = threading.RLock()
+        with ExitStack() as resources:
+            if mode == "write":
+                folder.mkdir(parents=True, exist_ok=True)
+                resources.enter_context(_ownership(folder))
+                if not self.path.exists():
+                    file.create(self.path)
+            opener = file.scratch_copy if mode == "visitor" else file.connect
+            self._database = resources.enter_context(closing(opener(self.path)))
+            self._database.execute(f"PRAGMA query_only={mode == 'read'}")
+            self._resources = resources.pop_all()
+
+    def close(self) -> None:
+        with self._lock:
+            self._resources.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @contextmanager
+    def transaction(self) -> Iterator[sqlite3.Connection]:
+        """Everything inside is stored together, or not at all. Transactions nest."""
+        with self._lock, file.explained(self.path):
+            if self._database.in_transaction:
+                yield self._database
+                return
+            with self._database:
+                self._database.execute("BEGIN")
+                yield self._database
+
+    def entries(self) -> list[Entry]:
+        with self.transaction() as database:
+            rows = database.execute(
+                "SELECT o.id, name, count(DISTINCT l.id), count(*) FROM objects o"
+                " JOIN lessons l ON object_id = o.id JOIN pictures ON lesson_id = l.id"
+                " GROUP BY o.id ORDER BY key"
+            )
+            return [Entry(*row) for row in rows]
+
+    def names(self) -> dict[int, str]:
+        with self.transaction() as database:
+            return dict(database.execute("SELECT id, name FROM objects ORDER BY key"))
+
+    def find(self, name: str) -> int:
+        """The id of the object with this name."""
+        if (object_id := self._lookup(name)) is None:
+            hint = suggest(name, self.names().values())
+            raise UserError(f"no object is called {clean_name(name)!r}{hint}")
+        return object_id
+
+    def add_lesson(self, name: str, views: Sequence[View], features_id: str) -> str:
+        """Store described views under a new or known name, and return the lesson's id."""
+        if not views:
+            raise UserError(f"a lesson on {name!r} needs at least one picture")
+        lesson_id, now = uuid.uuid4().hex, datetime.now().astimezone().isoformat()
+        blobs = map(_encode, views)
+        self._insert(name, lesson_id, now, [(features_id, file.checksum(*b), *b) for b in blobs])
+        return lesson_id
+
+    def rename(self, old: str, new: str) -> None:
+        with self.transaction() as database:
+            object_id = self.find(old)
+            if self._lookup(new) not in (None, object_id):
+                raise UserError(f"another object is already called {clean_name(new)!r}")
+            database.execute(
+                "UPDATE objects SET name = ?, key = ? WHERE id = ?",
+                (clean_name(new), name_key(new), object_id),
+            )
+
+    def forget(self, name: str) -> None:
+        with self.transaction() as database:
+            database.execute("DELETE FROM objects WHERE id = ?", (self.find(name),))
+
+    def forget_all(self) -> None:
+        with self.transaction() as database:
+            database.execute("DELETE FROM objects")
+
+    def drop_lesson(self, lesson_id: str) -> None:
+        """Remove a lesson, and its object too if that was its only one."""
+        with self.transaction() as database:
+            if not database.execute("DELETE FROM lessons WHERE id = ?", (lesson_id,)).rowcount:
+                raise UserError("that lesson is no longer in the memory")
+            database.execute("DELETE FROM objects WHERE id NOT IN (SELECT object_id FROM lessons)")
+
+    def vectors(self) -> dict[str, tuple[int, np.ndarray]]:
+        """For each lesson, oldest first: its object's id and its (pictures, d) vectors."""
+        lessons = defaultdict(list)
+        with self.transaction() as database:
+            for lesson_id, object_id, vector in database.execute(
+                "SELECT l.id, object_id, vector FROM pictures p JOIN lessons l ON l.id = lesson_id"
+                " ORDER BY p.id"
+            ):
+                lessons[lesson_id, object_id].append(np.frombuffer(vector, "<f4"))
+        return {key: (object_id, np.stack(rows)) for (key, object_id), rows in lessons.items()}
+
+    def stale_pictures(self, features_id: str) -> list[int]:
+        """The pictures whose vectors were made with other features."""
+        with self.transaction() as database:
+            rows = database.execute(
+                "SELECT id FROM pictures WHERE features_id != ?", (features_id,)
+            )
+            return [picture_id for (picture_id,) in rows]
+
+    def relearn(self, features_id: str, describe: Describe) -> None:
+        """Describe the stale pictures again. After an interruption it goes on where it was."""
+        stale = self.stale_pictures(features_id)
+        for first in range(0, len(stale), _RELEARN_BATCH):
+            with self.transaction() as database:
+                query = "SELECT id, mask, crop FROM pictures WHERE id = ?"
+                batch = stale[first : first + _RELEARN_BATCH]
+                rows = [row for one in batch for row in database.execute(query, (one,))]
+            updates = []
+            for picture_id, mask, crop in rows:
+                vector = describe(_decode(mask, crop)).astype("<f4").tobytes()
+                updates.append((features_id, file.checksum(vector, mask, crop), vector, picture_id))
+            with self.transaction() as database:
+                database.executemany(
+                    "UPDATE pictures SET features_id = ?, checksum = ?, vector = ? WHERE id = ?",
+                    updates,
+                )
+
+    def export(self, path: Path) -> None:
+        """Write a copy, which is itself a memory file."""
+        if path.exists():
+            raise UserError(f"{path} already exists; export to a new file")
+        with self._lock, file.explained(path), replacing(path) as scratch:
+            with closing(sqlite3.connect(scratch)) as copy:
+                self._database.backup(copy)
+
+    def merge(self, path: Path) -> int:
+        """Add the lessons of another memory file that this one lacks, and count them."""
+        with closing(file.connect(path)) as other, self.transaction() as database:
+            present = {lesson_id for (lesson_id,) in database.execute("SELECT id FROM lessons")}
+            lessons = other.execute(
+                "SELECT name, l.id, taught_at FROM lessons l JOIN objects o ON o.id = object_id"
+            )
+            missing = [lesson for lesson in lessons if lesson[1] not in present]
+            for name, lesson_id, taught_at in missing:
+                pictures = other.execute(
+                    "SELECT features_id, checksum, vector, mask, crop FROM pictures"
+                    " WHERE lesson_id = ? ORDER BY id",
+                    (lesson_id,),
+                )
+                self._insert(name, lesson_id, taught_at, pictures.fetchall())
+        return len(missing)
+
+    def _lookup(self, name: str) -> int | None:
+        with self.transaction() as database:
+            row = database.execute("SELECT id FROM objects WHERE key = ?", (name_key(name),))
+            return next((object_id for (object_id,) in row), None)
+
+    def _insert(self, name: str, lesson_id: str, taught_at: str, pictures: list[tuple]) -> None:
+        with self.transaction() as database:
+            database.execute(
+                "INSERT OR IGNORE INTO objects (name, key) VALUES (?, ?)",
+                (clean_name(name), name_key(name)),
+            )
+            lesson = (lesson_id, self.find(name), taught_at)
+            database.execute("INSERT INTO lessons VALUES (?, ?, ?)", lesson)
+            database.executemany(
+                "INSERT INTO pictures VALUES (NULL, ?, ?, ?, ?, ?, ?)",
+                [(lesson_id, *picture) for picture in pictures],
+            )
+
+
+def locate(folder: Path, must_exist: bool) -> Path:
+    """The memory file of a folder."""
+    if folder.is_file():
+        raise UserError(f"{folder} is a file; a memory is named by the folder that holds it")
+    if must_exist and not (folder / file.FILE_NAME).exists():
+        raise UserError(f"there is no memory in {folder}")
+    return folder / file.FILE_NAME
+
+
+def _ownership(folder: Path) -> filelock.AcquireReturnProxy:
+    try:
+        return filelock.FileLock(folder / ".lock", thread_local=False).acquire(timeout=0)
+    except filelock.Timeout:
+        raise UserError(
+            f"the memory in {folder} is in use by another program: stop it, or ask its teacher"
+        ) from None
+
+
+def _encode(view: View) -> tuple[bytes, bytes, bytes]:
+    assert view.vector is not None
+    crop = cv2.cvtColor(view.crop, cv2.COLOR_RGB2BGR)
+    quality = [cv2.IMWRITE_JPEG_QUALITY, 95]
+    quality += [cv2.IMWRITE_JPEG_SAMPLING_FACTOR, cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444]
+    mask = b"" if view.mask is None else cv2.imencode(".png", view.mask)[1].tobytes()
+    jpeg = cv2.imencode(".jpg", crop, quality)[1].tobytes()
+    return view.vector.astype("<f4").tobytes(), mask, jpeg
+
+
+def _decode(mask: bytes, crop: bytes) -> View:
+    picture = cv2.imdecode(np.frombuffer(crop, np.uint8), cv2.IMREAD_COLOR_RGB)
+    assert picture is not None
+    outline = cv2.imdecode(np.frombuffer(mask, np.uint8), cv2.IMREAD_GRAYSCALE) if mask else None
+    return View(0, Box(0, 0, *picture.shape[1::-1]), picture, outline)

@@ -1,0 +1,1 @@
+"""Finding the object that a person moves in front of the camera."""

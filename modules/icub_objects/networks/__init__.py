@@ -1,0 +1,1 @@
+"""The model cache, export to ONNX, and the inference runtime."""

@@ -1,0 +1,154 @@
+"""Ports that carry Python values: streams in and out, and RPC clients."""
+
+import queue
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager
+from typing import Any
+
+import yarp
+
+from icub_objects.errors import UserError
+from icub_objects.ports import wire
+
+_READERS: dict[str, Callable[[Any], Any]] = {
+    "Bottle": wire.read_bottle,
+    "ImageRgb": lambda image: wire.pixels(image).copy(),
+    "ImageMono": lambda image: wire.pixels(image).copy(),
+    "Vector": lambda vector: wire.numbers(vector).copy(),
+}
+_WRITERS: dict[str, Callable[[Any, Any], Any]] = {
+    "Bottle": lambda bottle, values: (bottle.clear(), wire.fill_bottle(bottle, values)),
+    "ImageRgb": wire.fill_image,
+    "ImageMono": wire.fill_image,
+    "Vector": wire.fill_vector,
+}
+
+
+def start_network() -> None:
+    yarp.Network.init()
+    if not yarp.Network.checkNetwork(3.0):
+        raise UserError("no YARP name server answers: start yarpserver, or see `yarp conf`")
+
+
+def open_port(port: Any, name: str) -> Any:
+    if not port.open(name):
+        raise UserError(f"the port {name} cannot be opened; is another program using that name?")
+    return port
+
+
+class Stream:
+    """A buffered port. The name "..." lets the name server choose one."""
+
+    def __init__(self, name: str, kind: str, lossless: bool = False) -> None:
+        self.port = getattr(yarp, f"BufferedPort{kind}")()
+        self.port.setStrict(lossless)
+        open_port(self.port, name)
+        self._kind, self._lossless = kind, lossless
+        self._write_lock = threading.Lock()
+
+    def listen(self, handle: Callable[[Callable[[], Any], yarp.Stamp], None]) -> None:
+        """Call `handle` on the port's thread, with a function that reads each message, and its stamp.
+
+        `handle` must not raise: that would abort the process.
+        """
+
+        # Not a blocking read: the bindings keep the GIL through one on a port of bottles or sound.
+        def on_read(_: object, message: Any, *__: object) -> None:
+            stamp = yarp.Stamp()
+            if not self.port.getEnvelope(stamp):
+                stamp.update()
+            handle(lambda: _READERS[self._kind](message), stamp)
+
+        base = getattr(yarp, f"{self._kind}Callback")
+        self._callback = type("Callback", (base,), {"onRead": on_read})()
+        self.port.useCallback(self._callback)
+
+    def write(self, value: Any, stamp: yarp.Stamp | None = None) -> None:
+        with self._write_lock:
+            _WRITERS[self._kind](self.port.prepare(), value)
+            if stamp is not None:
+                self.port.setEnvelope(stamp)
+            self.port.write(self._lossless)
+
+    def close(self) -> None:
+        # The port's own wrappers keep the GIL, which a callback in progress needs to finish.
+        yarp.Contactable.interrupt(self.port)
+        yarp.Contactable.close(self.port)
+
+
+class Client:
+    """An RPC client whose calls time out.
+
+    YARP's own timeout drops the connection, and the name server restores a persistent one only when
+    a port is opened anew. So a thread does the waiting, and a late reply is thrown away.
+    """
+
+    def __init__(self, name: str, peer: str) -> None:
+        self.port = open_port(yarp.RpcClient(), name)
+        self._peer = peer
+        self._requests: queue.SimpleQueue[tuple[tuple, Future] | None] = queue.SimpleQueue()
+        threading.Thread(target=self._serve, daemon=True).start()
+
+    def call(self, *request: Any, timeout_s: float = 10.0) -> list:
+        """Return what follows `ack`, or raise what follows `nack`."""
+        future: Future[list] = Future()
+        self._requests.put((request, future))
+        try:
+            reply = future.result(timeout_s)
+        except TimeoutError:
+            future.cancel()
+            raise UserError(f"{self._peer} did not answer within {timeout_s:g} s") from None
+        if not reply:
+            raise UserError(f"{self._peer} is not running, or not connected")
+        if reply[0] != "ack":
+            raise UserError(" ".join(map(str, reply[1:])))
+        return reply[1:]
+
+    def _serve(self) -> None:
+        for request, future in iter(self._requests.get, None):
+            if future.set_running_or_notify_cancel():
+                reply = yarp.Bottle()
+                if self.port.getOutputCount():
+                    self.port.write(wire.fill_bottle(yarp.Bottle(), request), reply)
+                future.set_result(wire.read_bottle(reply))
+
+    def close(self) -> None:
+        self._requests.put(None)
+        self.port.interrupt()
+        self.port.close()
+
+
+def ask(port: str, *request: Any, timeout_s: float = 10.0) -> list:
+    """Make one call to a module's rpc port, on a connection of its own."""
+    client = Client("...", port)
+    try:
+        yarp.Network.connect(client.port.getName(), port, "tcp", True)
+        return client.call(*request, timeout_s=timeout_s)
+    finally:
+        client.close()
+
+
+@contextmanager
+def overhearing(port: str, kind: str, handle: Callable[[Any, yarp.Stamp], Any]) -> Iterator[None]:
+    """Call `handle`, on another thread, with all that an output port sends during the block."""
+    stream = Stream("...", kind, lossless=True)
+
+    faults: list[Exception] = []
+
+    def guarded(read: Callable[[], Any], stamp: yarp.Stamp) -> None:
+        try:
+            handle(read(), stamp)
+        except Exception as error:
+            faults.append(error)
+
+    stream.listen(guarded)
+    try:
+        if not yarp.Network.connect(port, stream.port.getName(), "tcp", True):
+            raise UserError(f"{port} is not there; is the application running?")
+        yield
+    finally:
+        stream.close()
+    if faults:
+        raise faults[0]

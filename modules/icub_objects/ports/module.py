@@ -1,0 +1,253 @@
+"""The base of every module: settings, ports, threads, RPC, signals and faults."""
+
+import inspect
+import os
+import signal
+import sys
+import threading
+import time
+import traceback
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+
+import yarp
+
+from icub_objects.errors import UserError, suggest
+from icub_objects.ports.channels import Client, Stream, open_port, start_network
+from icub_objects.ports.options import Settings, convert, read_ini
+from icub_objects.ports.paths import data_folder
+from icub_objects.ports.spec import CONTEXT, ModuleSpec, report
+from icub_objects.ports.wire import fill_bottle, read_bottle
+
+_RATE_WINDOW_S = 2.0
+_CLOSING_S = 5.0
+
+
+def command[F: Callable[..., list]](method: F) -> F:
+    """Offer a method on the rpc port. Its signature checks requests; its docstring is the help."""
+    method.is_command = True  # type: ignore[attr-defined]
+    return method
+
+
+class Module[S: Settings](yarp.RFModule):
+    """Subclasses build their state in `start`, and from there `listen` or `repeat`."""
+
+    def __init__(self, spec: ModuleSpec, settings: S, prefix: str, home_context: Path) -> None:
+        super().__init__()
+        self.settings = settings
+        self.home_context = home_context
+        self.stopping = threading.Event()
+        self.resources = ExitStack()
+        self._spec, self._prefix = spec, prefix
+        self._streams: dict[str, Stream] = {}
+        self._clients: dict[str, Client] = {}
+        self._rpc = yarp.Port()
+        self._threads: list[threading.Thread] = []
+        self._arrivals: dict[str, deque[float]] = {}
+        self._fault, self._fault_at = "", 0.0
+        self._commands = {
+            name: getattr(self, name)
+            for name, member in inspect.getmembers(type(self))
+            if getattr(member, "is_command", False)
+        }
+        # RFModule's own handlers would run Python code from inside a C signal handler.
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            signal.signal(number, lambda *_: self.stopModule())
+
+    @classmethod
+    def launch(cls, spec: ModuleSpec, texts: dict[str, str]) -> None:
+        """Run until told to stop. `texts` are the command line's options."""
+        context, ini = texts.pop("context", CONTEXT), texts.pop("from", None)
+        finder = yarp.ResourceFinder()
+        finder.setDefaultContext(context)
+        finder.configure([spec.name])
+        found = finder.findFileByName(ini or f"{spec.name}.ini")
+        shipped = data_folder() / "contexts" / context / (ini or f"{spec.name}.ini")
+        if found or shipped.exists():
+            texts = read_ini(Path(found or shipped)) | texts
+        elif ini:
+            raise UserError(f"{ini} is neither here nor in the context {context}")
+        prefix = "/" + texts.pop("name", spec.name).strip("/")
+        settings: Any = spec.settings().with_texts(texts)
+        start_network()
+        module = cls(spec, settings, prefix, Path(finder.getHomeContextPath()))
+        try:
+            module._open()
+            module.runModule()
+        finally:
+            module._close()
+
+    def _open(self) -> None:
+        for port in self._spec.ports:
+            name = f"{self._prefix}/{port.name}"
+            if port.name.endswith(":rpc"):
+                self._clients[port.name] = Client(name, f"the {port.name.removesuffix(':rpc')}")
+            else:
+                self._streams[port.name] = Stream(name, port.type, port.lossless)
+        self.start()
+        self.attach(self._rpc)
+        open_port(self._rpc, f"{self._prefix}/rpc")  # last, so that an answer means it is ready
+
+    def _close(self) -> None:
+        self.stopping.set()
+        # A peer that has frozen can block a port for ever, and all that matters is on the disk.
+        watchdog = threading.Timer(_CLOSING_S, os._exit, [int(sys.exception() is not None)])
+        watchdog.daemon = True
+        watchdog.start()
+        self._rpc.close()
+        for thread in self._threads:
+            thread.join()
+        inputs_first = sorted(self._streams, key=lambda name: not name.endswith(":i"))
+        for name in inputs_first:
+            self._streams[name].close()
+        for client in self._clients.values():
+            client.close()
+        self.resources.close()
+
+    def getPeriod(self) -> float:
+        return 0.0
+
+    def updateModule(self) -> bool:
+        # The work is on threads that block on their ports; this one only waits for the end.
+        return not self.stopping.wait(0.2)
+
+    def start(self) -> None:
+        raise NotImplementedError
+
+    def details(self) -> dict[str, object]:
+        """What `status` says beyond the ports."""
+        return {}
+
+    def listen(self, port: str, handle: Callable[[Any, yarp.Stamp], None]) -> None:
+        """Call `handle` with each message and its envelope, on a thread of its own."""
+        arrivals = self._arrivals[port] = deque(maxlen=512)
+
+        def guarded(read: Callable[[], Any], stamp: yarp.Stamp) -> None:
+            arrivals.append(time.monotonic())
+            with self._surviving():
+                handle(read(), stamp)
+
+        self._streams[port].listen(guarded)
+
+    def repeat(self, step: Callable[[], None], period_s: float | Callable[[], float]) -> None:
+        """Call `step` at a steady rate, on a thread of its own."""
+
+        def run() -> None:
+            due = time.monotonic()
+            while not self.stopping.wait(due - time.monotonic()):
+                with self._surviving():
+                    step()
+                due = max(due + (period_s() if callable(period_s) else period_s), time.monotonic())
+
+        self._threads.append(threading.Thread(target=run, daemon=True))
+        self._threads[-1].start()
+
+    @contextmanager
+    def _surviving(self) -> Iterator[None]:
+        """One bad message must not end a module, nor flood the log."""
+        try:
+            yield
+        except Exception as error:
+            if str(error) != self._fault and not self.stopping.is_set():
+                known = isinstance(error, UserError)
+                report(self._spec.name, str(error) if known else traceback.format_exc())
+            self._fault, self._fault_at = str(error), time.monotonic()
+
+    def connected(self, port: str) -> bool:
+        return self._streams[port].port.getOutputCount() > 0
+
+    def send(self, port: str, stamp: yarp.Stamp | None, make: Callable[[], Any]) -> None:
+        """Write what `make` returns; it is not called while nobody listens."""
+        if self.connected(port):
+            self._streams[port].write(make(), stamp)
+
+    def call(self, port: str, *request: Any) -> list:
+        if self.stopping.is_set():
+            raise UserError(f"{self._spec.name} is shutting down")
+        return self._clients[port].call(*request)
+
+    def silent_s(self, port: str) -> float:
+        arrivals = self._arrivals[port]
+        return time.monotonic() - arrivals[-1] if arrivals else float("inf")
+
+    def respond(self, request: yarp.Bottle, reply: yarp.Bottle) -> bool:
+        # An exception that left this method would abort the process.
+        try:
+            verb, *arguments = read_bottle(request) or ["help"]
+            values = self._dispatch(str(verb), arguments)
+            if verb == "help":
+                reply.addVocab32("many")  # makes `yarp rpc` print one item a line
+            fill_bottle(reply, ["ack", *values])
+        except Exception as error:
+            if not isinstance(error, UserError | OSError):
+                report(self._spec.name, traceback.format_exc())
+            reply.clear()
+            fill_bottle(reply, ["nack", str(error)])
+        return True
+
+    def _dispatch(self, verb: str, arguments: list) -> list:
+        if verb not in self._commands:
+            raise UserError(f"there is no command {verb!r}{suggest(verb, self._commands)}")
+        method = self._commands[verb]
+        signature = inspect.signature(method)
+        try:
+            bound = signature.bind(*arguments).arguments
+        except TypeError:
+            raise UserError(f"usage: {_usage(verb, method)}") from None
+        values = []
+        for name, value in bound.items():
+            kind = signature.parameters[name].annotation
+            for item in value if isinstance(value, tuple) else [value]:
+                if isinstance(item, list) != (kind is list):
+                    raise UserError(f"usage: {_usage(verb, method)}")
+                values.append(item if kind is list else convert(name, str(item), kind))
+        return method(*values)
+
+    @command
+    def help(self) -> list:
+        """List the commands."""
+        return [
+            f"{_usage(verb, method)}: {method.__doc__}" for verb, method in self._commands.items()
+        ]
+
+    @command
+    def status(self) -> list:
+        """Reply with (key value) pairs: each input's rate, a recent fault, the module's state."""
+        now = time.monotonic()
+        rates = [
+            [port, sum(now - at < _RATE_WINDOW_S for at in list(arrivals)) / _RATE_WINDOW_S]
+            for port, arrivals in self._arrivals.items()
+        ]
+        fault = self._fault if now - self._fault_at < 2 * _RATE_WINDOW_S else ""
+        return [["rates_hz", rates], ["fault", fault], *self.details().items()]
+
+    @command
+    def get(self, option: str) -> list:
+        """Reply with an option's value."""
+        value = getattr(self.settings, self.settings.field(option).name)
+        return [value if type(value) in (int, float) else self.settings.text(option)]
+
+    @command
+    def set(self, option: str, value: str) -> list:
+        """Change an option until the module ends."""
+        if not self.settings.field(option).metadata["live"]:
+            raise UserError(f"{option} is read at the start only; restart with --{option}")
+        self.settings = self.settings.with_texts({option: value})
+        return []
+
+    @command
+    def quit(self) -> list:
+        """End the module."""
+        self.stopModule()
+        return []
+
+
+def _usage(verb: str, method: Callable) -> str:
+    words = [verb]
+    for name, parameter in inspect.signature(method).parameters.items():
+        word = name.upper() + ("..." if parameter.kind is parameter.VAR_POSITIONAL else "")
+        words.append(word if parameter.default is parameter.empty else f"[{word}]")
+    return " ".join(words)

@@ -1,0 +1,108 @@
+"""What a module is to the outside: its name, settings and ports, and its executable."""
+
+import argparse
+import importlib.util
+import os
+import sys
+from dataclasses import dataclass
+from importlib.metadata import distribution
+from typing import Literal, NamedTuple, NoReturn
+
+from icub_objects.errors import UserError, suggest
+from icub_objects.ports.options import Settings
+
+CONTEXT = "icub-objects"
+
+
+class Port(NamedTuple):
+    """A port. Its name ends in `:i` or `:o`, or in `:rpc` for a client of another module."""
+
+    name: str
+    type: Literal["Bottle", "ImageRgb", "ImageMono", "Vector"]
+    help: str
+    lossless: bool = False
+    """Whether messages queue up. Otherwise only the newest is kept."""
+
+
+def use_one_thread() -> None:
+    """Keep numeric libraries from starting pools; they read this when they load."""
+    for library in ("OMP", "MKL", "OPENBLAS"):
+        os.environ[f"{library}_NUM_THREADS"] = "1"
+    os.environ["OPENCV_FOR_THREADS_NUM"] = "1"
+
+
+@dataclass(frozen=True)
+class ModuleSpec:
+    """Imports nothing heavy, so that `--help` is quick and works without YARP."""
+
+    name: str
+    help: str
+    settings: type[Settings]
+    ports: tuple[Port, ...]
+    implementation: str
+    """The RFModule, as `package.module:Class`."""
+
+    def main(self) -> NoReturn:
+        """The executable."""
+        try:
+            texts = self._parse(sys.argv[1:])
+            use_one_thread()
+            require_yarp()
+            module, name = self.implementation.split(":")
+            getattr(importlib.import_module(module), name).launch(self, texts)
+        except (UserError, OSError) as error:
+            report(self.name, str(error))
+            sys.exit(1)
+        sys.exit(0)
+
+    def _parse(self, arguments: list[str]) -> dict[str, str]:
+        parser = argparse.ArgumentParser(
+            self.name,
+            description=self.help,
+            epilog="ports:\n" + "\n".join(f"  {p.name:16}{p.type}: {p.help}" for p in self.ports),
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+            argument_default=argparse.SUPPRESS,
+            allow_abbrev=False,
+            exit_on_error=False,
+        )
+        parser.add_argument("--name", help=f"Prefix of the ports. Default: /{self.name}")
+        parser.add_argument("--context", help=f"Context of the ini file. Default: {CONTEXT}")
+        parser.add_argument("--from", help=f"The ini file. Default: {self.name}.ini")
+        for name, field in self.settings.fields().items():
+            default = self.settings().text(name)
+            text = field.metadata["help"] + (f" Default: {default}" if default else "")
+            nargs = "?" if field.type is bool else None
+            parser.add_argument(f"--{name}", help=text, nargs=nargs, const=nargs and "true")
+        try:
+            known, unknown = parser.parse_known_args(arguments)
+        except argparse.ArgumentError as error:
+            raise UserError(str(error)) from None
+        if unknown:
+            options = (f"--{name}" for name in ("name", "context", "from", *self.settings.fields()))
+            raise UserError(f"there is no option {unknown[0]!r}{suggest(unknown[0], options)}")
+        return vars(known)
+
+
+def require_yarp() -> None:
+    # Found, not imported: the bindings read the environment and may start threads as they load.
+    if importlib.util.find_spec("_yarp") is None:
+        raise UserError(
+            "YARP's Python bindings are missing: run this through pixi, or install conda-forge's"
+            " yarp-python (the PyPI package named yarp is another project)"
+        )
+
+
+def report(module: str, message: str) -> None:
+    """Tell the user of a fault."""
+    line = f"{module}: {message}\n"
+    # yarpmanager-console swallows what modules print, so the launcher asks for a copy.
+    if log := os.environ.get("ICUB_OBJECTS_LOG"):
+        with open(log, "a", encoding="utf-8", errors="replace") as file:
+            file.write(line)
+    sys.stderr.write(line)
+
+
+def all_specs() -> list[ModuleSpec]:
+    """The modules, as pyproject.toml lists their executables."""
+    points = distribution("icub-objects").entry_points
+    return [p.load().__self__ for p in points if p.attr.endswith(".main")]

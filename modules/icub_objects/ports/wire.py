@@ -1,0 +1,119 @@
+"""Python values, NumPy arrays and views, to and from YARP's types."""
+
+import base64
+import ctypes
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import yarp
+
+from icub_objects.errors import UserError
+from icub_objects.geometry.boxes import Box
+from icub_objects.geometry.views import MASK_PX, Answer, Progress, Sight, View
+
+
+def fill_bottle(bottle: yarp.Bottle, values: Iterable[Any]) -> yarp.Bottle:
+    """Append numbers, text and nested sequences of them. Booleans become 0 and 1."""
+    for value in values:
+        if isinstance(value, str):
+            bottle.addString(value.encode(errors="replace").decode())
+        elif isinstance(value, int | np.integer):
+            bottle.addInt32(int(value))
+        elif isinstance(value, float | np.floating):
+            bottle.addFloat64(float(value))
+        else:
+            fill_bottle(bottle.addList(), value)
+    return bottle
+
+
+def read_bottle(bottle: yarp.Bottle) -> list:
+    return [_read_value(bottle.get(index)) for index in range(bottle.size())]
+
+
+def _read_value(value: yarp.Value) -> Any:
+    if value.isString():
+        return value.asString()
+    if value.isList():
+        return read_bottle(value.asList())
+    if value.isInt32() or value.isInt64():
+        return value.asInt64()
+    if value.isFloat64() or value.isFloat32():
+        return value.asFloat64()
+    return value.toString()
+
+
+def _memory_at(address: Any, size_bytes: int) -> ctypes.Array:
+    return (ctypes.c_uint8 * size_bytes).from_address(int(address))
+
+
+def pixels(image: yarp.Image) -> np.ndarray:
+    """An 8-bit image's own memory: (height, width, 3), or (height, width) for mono."""
+    height, width, depth = image.height(), image.width(), image.getPixelSize()
+    if height * width == 0:
+        raise UserError("an empty picture arrived")
+    raw = _memory_at(image.getRawImage(), height * image.getRowSize())
+    array = np.ndarray((height, width, depth), np.uint8, raw, 0, (image.getRowSize(), depth, 1))
+    return array[..., 0] if depth == 1 else array
+
+
+def fill_image(image: yarp.Image, picture: np.ndarray) -> None:
+    image.resize(*picture.shape[1::-1])
+    pixels(image)[:] = picture
+
+
+def numbers(vector: yarp.Vector) -> np.ndarray:
+    """A vector's own memory."""
+    return np.frombuffer(_memory_at(vector.data(), 8 * vector.size()), float)
+
+
+def fill_vector(vector: yarp.Vector, values: np.ndarray) -> None:
+    vector.resize(len(values))
+    numbers(vector)[:] = values
+
+
+def pack_array(array: np.ndarray) -> list:
+    """As (dtype (shape) base64), because the Python bindings cannot make a blob."""
+    return [array.dtype.str, array.shape, base64.b64encode(array.tobytes()).decode()]
+
+
+def unpack_array(packed: list) -> np.ndarray:
+    dtype, shape, data = packed
+    return np.frombuffer(base64.b64decode(data), dtype).reshape(shape)
+
+
+def pack_sight(sight: Sight, arrays: bool = True) -> list:
+    """Without `arrays` it is a few dozen bytes, and enough to draw."""
+    views = []
+    for view in sight.views:
+        entries: list = [["track", view.track], ["box", view.box], ["moving", view.moving]]
+        for key in ("crop", "mask", "vector") if arrays else ():
+            if (array := getattr(view, key)) is not None:
+                entries.append([key, pack_array(array)])
+        views.append(entries + ([["answer", view.answer]] if view.answer else []))
+    lesson = [["lesson", sight.lesson]] if sight.lesson else []
+    return [["mark", sight.mark], ["features", sight.features_id], ["views", views], *lesson]
+
+
+def unpack_sight(message: list) -> Sight:
+    try:
+        entries = dict(message)
+        lesson = Progress(*entries["lesson"]) if "lesson" in entries else None
+        views = [_unpack_view(dict(view)) for view in entries["views"]]
+        return Sight(views, entries["mark"], entries["features"], lesson)
+    except (KeyError, TypeError, ValueError) as error:
+        raise UserError(f"a message is not a list of views: {error!r}") from error
+
+
+def _unpack_view(entries: dict) -> View:
+    crop, mask, vector = (
+        unpack_array(entries[key]) if key in entries else None for key in ("crop", "mask", "vector")
+    )
+    if vector is not None and not abs(np.linalg.norm(vector) - 1) < 1e-3:
+        raise ValueError("a vector must be finite and of unit length")
+    if mask is not None and mask.shape != (MASK_PX, MASK_PX):
+        raise ValueError(f"a mask must be {MASK_PX} pixels square")
+    answer = Answer(*entries["answer"]) if "answer" in entries else None
+    crop = np.empty((0, 0, 3), np.uint8) if crop is None else crop
+    box, moving = Box(*entries["box"]), bool(entries["moving"])
+    return View(entries["track"], box, crop, mask, moving, vector, answer)

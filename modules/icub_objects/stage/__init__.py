@@ -1,0 +1,1 @@
+"""Cameras that stand in for a robot: rendered scenes and recordings."""

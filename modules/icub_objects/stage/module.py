@@ -1,0 +1,92 @@
+"""stageCamera and replayCamera."""
+
+import inspect
+from collections.abc import Generator
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+import yarp
+
+from icub_objects.errors import UserError
+from icub_objects.formats.clips import Clip
+from icub_objects.ports.module import Module, command
+from icub_objects.stage.settings import CameraSettings, ReplaySettings, StageSettings
+
+
+class Camera[S: CameraSettings](Module[S]):
+    def next_frame(self) -> np.ndarray:
+        raise NotImplementedError
+
+    def start_filming(self) -> None:
+        stamp = yarp.Stamp()
+
+        def film() -> None:
+            if self.connected("img:o"):
+                frame = self.next_frame()
+                stamp.update()
+                self.send("img:o", stamp, lambda: frame)
+
+        self.repeat(film, lambda: 1 / self.settings.rate_hz)
+
+
+class StageCamera(Camera[StageSettings]):
+    def start(self) -> None:
+        from icub_objects.stage.showing import Stage  # Open3D, which replayCamera can do without
+
+        self._stage = Stage(self.settings.width_px, self.settings.height_px, self.settings.seed)
+        self.start_filming()
+
+    def next_frame(self) -> np.ndarray:
+        return self._stage.step(1 / self.settings.rate_hz).colour
+
+    def details(self) -> dict[str, object]:
+        return {"showing": self._stage.showing, "things": self._stage.thing_names}
+
+    @command
+    def show(self, thing: str) -> list:
+        """Put down what the hand holds and show this, in a new way. `status` lists the things."""
+        self._stage.show(thing)
+        return []
+
+    @command
+    def hide(self) -> list:
+        """Take the hand out of the picture."""
+        self._stage.show("")
+        return []
+
+
+class ReplayCamera(Camera[ReplaySettings]):
+    def start(self) -> None:
+        self._blank = np.full((240, 320, 3), 128, np.uint8)
+        self._frames: Generator[np.ndarray] = (frame for frame in ())
+        if self.settings.clip:
+            self.play(self.settings.clip)
+        self.start_filming()
+
+    def next_frame(self) -> np.ndarray:
+        frame = next(self._frames, None)
+        if frame is None:
+            return self._blank
+        if frame.shape != self._blank.shape:
+            self._blank = np.full_like(frame, 128)
+        return frame
+
+    def _run(self, clip: Clip, first: int, count: int) -> Generator[np.ndarray]:
+        while True:
+            yield self._blank  # so that the jump to the first frame is not taken for motion
+            yield from islice(clip.frames(first), count or None)
+            if not self.settings.loop:
+                return
+
+    def details(self) -> dict[str, object]:
+        return {"playing": inspect.getgeneratorstate(self._frames) != inspect.GEN_CLOSED}
+
+    @command
+    def play(self, clip: Path, first: int = 0, count: int = 0) -> list:
+        """Play COUNT frames from FIRST on, or all. Reply with the clip's length."""
+        frames = Clip(clip)
+        if not (0 <= first < len(frames) and count >= 0):
+            raise UserError(f"{clip} has frames 0 to {len(frames) - 1}")
+        self._frames = self._run(frames, first, count)
+        return [len(frames)]

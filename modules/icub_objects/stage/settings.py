@@ -1,0 +1,42 @@
+"""Settings and ports of stageCamera and replayCamera."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from icub_objects.ports.options import Settings, option
+from icub_objects.ports.spec import ModuleSpec, Port
+
+
+@dataclass(frozen=True)
+class CameraSettings(Settings):
+    rate_hz: float = option(33.0, "Frames a second.", within=(0.5, 200), live=True)
+
+
+@dataclass(frozen=True)
+class StageSettings(CameraSettings):
+    width_px: int = option(320, "Width of the picture.", within=(64, 1920))
+    height_px: int = option(240, "Height of the picture.", within=(48, 1080))
+    seed: int = option(0, "Chooses the clutter and the movements.", within=(0, 2**31 - 1))
+
+
+@dataclass(frozen=True)
+class ReplaySettings(CameraSettings):
+    clip: Path | None = option(None, "A video, a folder of frames or a yarpdatadumper folder.")
+    loop: bool = option(True, "Start the clip again when it ends.", live=True)
+
+
+STAGE = ModuleSpec(
+    "stageCamera",
+    "Renders a hand that shows objects before cluttered shelves.",
+    StageSettings,
+    (Port("img:o", "ImageRgb", "The rendered frames."),),
+    "icub_objects.stage.module:StageCamera",
+)
+
+REPLAY = ModuleSpec(
+    "replayCamera",
+    "Plays a recording as a camera.",
+    ReplaySettings,
+    (Port("img:o", "ImageRgb", "The clip's frames, and plain grey ones between clips."),),
+    "icub_objects.stage.module:ReplayCamera",
+)

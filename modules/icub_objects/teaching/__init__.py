@@ -1,0 +1,1 @@
+"""The dialogue with the person who teaches."""

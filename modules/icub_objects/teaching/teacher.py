@@ -1,0 +1,153 @@
+"""Lessons, questions and changes to the memory, as the robot carries them out."""
+
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from icub_objects.errors import UserError
+from icub_objects.learning.lesson import FEWEST_VIEWS
+from icub_objects.memory.names import clean_name
+from icub_objects.teaching.language import Language
+from icub_objects.teaching.settings import TeacherSettings
+
+Call = Callable[..., list]
+
+_POLL_S = 0.02
+_STALLED_S = 2.5  # without a new view, before the robot asks for one
+_GONE_S = 1.5  # without the object, before the lesson counts as over
+_ANSWER_FRAMES = 8
+_ANSWER_LIMIT_S = 2.0
+
+
+class Reply(NamedTuple):
+    sentence: str
+    values: tuple = ()
+    """What a program wants to know, which RPC replies put before the sentence."""
+
+
+class Undo(NamedTuple):
+    request: tuple[str, ...]
+    sentence: str
+
+
+class Teacher:
+    """Each action returns the robot's reply, or raises UserError with the reason why not."""
+
+    def __init__(
+        self, segmenter: Call, classifier: Call, language: Language, prompt: Callable[[str], Any]
+    ) -> None:
+        self._segmenter, self._classifier = segmenter, classifier
+        self._words, self._prompt = language.reply, prompt
+        self._lesson_lock = threading.Lock()
+        self._cancelled = threading.Event()
+        self._undos: list[Undo] = []
+        self._answered = False
+        self.lesson_name = ""
+        """The name being taught, or "" between lessons."""
+
+    def teach(self, name: str, settings: TeacherSettings) -> Reply:
+        """Run a whole lesson. It returns once the lesson is on the disk."""
+        name = clean_name(name)
+        if not self._lesson_lock.acquire(blocking=False):
+            raise UserError(self._words("busy", name=self.lesson_name))
+        try:
+            self._cancelled.clear()
+            self.lesson_name, self._answered = name, False
+            (mark,) = self._segmenter("mark")
+            self._classifier("begin", name, mark, settings.lesson_views)
+            self._prompt(self._words("show", name=name))
+            views = self._watch(name, mark, settings)
+            (lesson_id,) = self._classifier("commit", mark)
+        except UserError:
+            with suppress(UserError):  # the classifier drops it by itself if this fails
+                self._classifier("abandon")
+            raise
+        finally:
+            self.lesson_name = ""
+            self._lesson_lock.release()
+        self._undos.append(Undo(("drop", lesson_id), self._words("undid_lesson", name=name)))
+        return Reply(self._words("learned", name=name), (name, views))
+
+    def _watch(self, name: str, mark: str, settings: TeacherSettings) -> int:
+        """Wait for the lesson to end, and return how many views it has."""
+        views = 0
+        started = seen_at = prompt_from = time.monotonic()
+        while not self._cancelled.wait(_POLL_S):
+            gathered, in_view, anything = self._classifier("progress", mark)
+            now = time.monotonic()
+            if gathered > views:
+                views, prompt_from = gathered, now
+            if in_view:
+                seen_at = now
+            gone = views > 0 and now - seen_at > _GONE_S
+            if views >= settings.lesson_views or gone or now - started > settings.lesson_limit_s:
+                if views < FEWEST_VIEWS:
+                    raise UserError(
+                        self._words("saw_too_little" if views else "saw_nothing", name=name)
+                    )
+                return views
+            if now - prompt_from > _STALLED_S and (in_view or not views):
+                self._prompt(
+                    self._words("turn" if views else "move" if anything else "see_nothing")
+                )
+                prompt_from = now + _STALLED_S
+        raise UserError(self._words("cancelled", name=name))
+
+    def cancel(self) -> Reply:
+        if not (name := self.lesson_name):
+            raise UserError(self._words("no_lesson"))
+        self._cancelled.set()
+        return Reply(self._words("cancelled", name=name))
+
+    def what(self) -> Reply:
+        """Name what is being shown: (name or "", confidence)."""
+        if self.lesson_name:  # a new mark would cut the lesson off
+            raise UserError(self._words("busy", name=self.lesson_name))
+        (mark,) = self._segmenter("mark")
+        deadline, seen = time.monotonic() + _ANSWER_LIMIT_S, None
+        while time.monotonic() < deadline and not (seen and seen[0] >= _ANSWER_FRAMES):
+            time.sleep(_POLL_S)
+            answer = self._classifier("answer", mark)
+            seen = answer if answer[0] else seen
+        self._answered = seen is not None
+        if seen is None:
+            raise UserError(self._words("see_nothing"))
+        _, name, _, confidence = seen
+        return Reply(self._words("known" if name else "unknown", name=name), (name, confidence))
+
+    def correct(self, name: str) -> Reply:
+        """Learn what was last asked about under its right name, with no need to show it again."""
+        name = clean_name(name)
+        if not self._answered:
+            raise UserError(self._words("nothing_to_correct"))
+        (lesson_id,) = self._classifier("correct", name)
+        self._answered = False
+        self._undos.append(Undo(("drop", lesson_id), self._words("undid_lesson", name=name)))
+        return Reply(self._words("corrected", name=name), (name,))
+
+    def undo(self) -> Reply:
+        if not self._undos:
+            raise UserError(self._words("nothing_to_undo"))
+        undo = self._undos.pop()
+        self._classifier(*undo.request)
+        return Reply(undo.sentence)
+
+    def rename(self, name: str, new_name: str) -> Reply:
+        new_name = clean_name(new_name)
+        (name,) = self._classifier("rename", name, new_name)
+        back = self._words("renamed", name=new_name, new_name=name)
+        self._undos.append(Undo(("rename", new_name, name), back))
+        return Reply(self._words("renamed", name=name, new_name=new_name))
+
+    def forget(self, name: str) -> Reply:
+        self._classifier("forget", name)
+        # The pictures are gone for good, and "undo" must not hit an older lesson instead.
+        self._undos.clear()
+        return Reply(self._words("forgot", name=clean_name(name)))
+
+    def names(self) -> Reply:
+        names = self._classifier("names")
+        sentence = self._words("know" if names else "know_nothing", names=", ".join(names))
+        return Reply(sentence, (names,))

@@ -5,6 +5,7 @@
     <param default="33.0" desc="Frames a second.">rate_hz</param>
     <param default="320" desc="Width of the picture.">width_px</param>
     <param default="240" desc="Height of the picture.">height_px</param>
+    <param default="1.0" desc="How fast the hand moves; 0 holds it still.">pace</param>
     <param default="0" desc="Chooses the clutter and the movements.">seed</param>
   </arguments>
   <data>

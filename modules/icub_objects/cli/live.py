@@ -43,7 +43,7 @@ def run(
         raise UserError(
             f"{platform} needs the robot's YARP name server, and `yarp where` finds none"
         )
-    given = {
+    given: dict[str, dict[str, object]] = {
         "rlsClassifier": {"memory": memory, "visitor": visitor},
         "replayCamera": {"clip": clip},
         "featureExtractor": {"model": session.model_option(model)},

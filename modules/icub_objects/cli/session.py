@@ -1,7 +1,7 @@
 """Bringing an application up for a command, and typing to it."""
 
+import io
 import os
-
 import tempfile
 import threading
 from collections import deque
@@ -122,7 +122,7 @@ def converse(launch: "Launch") -> None:
 
     def read() -> None:
         # Unbuffered, because Python cannot exit while a thread holds the lock of sys.stdin.
-        for raw in open(0, "rb", buffering=0, closefd=False):
+        for raw in io.FileIO(0, closefd=False):
             line = raw.decode(errors="replace").strip()
             if line in ("quit", "exit"):
                 done.set()

@@ -14,7 +14,7 @@ _MAPS = 4  # the last ones; earlier maps are large and add nothing to a colour h
 
 
 class Backbone(torch.nn.Module):
-    """Maps a (1, side, side, 3) uint8 RGB picture to feature maps of (1, channels, rows, columns)."""
+    """Maps a (1, side, side, 3) uint8 RGB picture to (1, channels, rows, columns) maps."""
 
     def __init__(self, model: str, side_px: int) -> None:
         super().__init__()

@@ -55,7 +55,9 @@ class RlsClassifier(Module[ClassifierSettings]):
             self._sight = sight
             model = self._learner.model
             if sight.features_id == self._learner.features_id:
-                if any(np.shape(view.vector) != model.weights.shape[1:] for view in sight.views):
+                if any(
+                    np.asarray(view.vector).shape != model.weights.shape[1:] for view in sight.views
+                ):
                     raise UserError(f"a vector must have {model.weights.shape[1]} numbers")
                 views = self._filter.answer(sight.views, model, self.settings.window_frames)
                 sight = self._sight = replace(sight, views=views, lesson=self._gather(sight))
@@ -101,11 +103,12 @@ class RlsClassifier(Module[ClassifierSettings]):
             raise UserError(f"the memory is still loading{done}")
 
     def details(self) -> dict[str, object]:
-        rls = self._learner.rls
+        rls, running = self._learner.rls, self._running
         return {
             "ready": bool(self._learner.features_id),
             "memory": str(self._learner.memory.path),
             "objects": len(self._learner.model.names),
+            "lesson_views": len(running.lesson.views) if running else 0,
             "lambda": rls.lambda_ if rls else 0.0,
         }
 

@@ -172,9 +172,13 @@ class Memory:
         """Write a copy, which is itself a memory file."""
         if path.exists():
             raise UserError(f"{path} already exists; export to a new file")
-        with self._lock, file.explained(path), replacing(path) as scratch:
-            with closing(sqlite3.connect(scratch)) as copy:
-                self._database.backup(copy)
+        with (
+            self._lock,
+            file.explained(path),
+            replacing(path) as scratch,
+            closing(sqlite3.connect(scratch)) as copy,
+        ):
+            self._database.backup(copy)
 
     def merge(self, path: Path) -> int:
         """Add the lessons of another memory file that this one lacks, and count them."""

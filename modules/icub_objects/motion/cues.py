@@ -67,7 +67,7 @@ class Cues:
         self._flow.setCoarsestScale(2)
         self._grey_before: np.ndarray | None = None
         self._past: deque[tuple[np.ndarray, np.ndarray]] = deque(maxlen=max(_LAGS))
-        # Both are carried along the flow: (drift x, drift y, energy), (object, its average, person).
+        # Carried along the flow: (drift x, drift y, energy) and (object, its average, person).
         self._motion = np.zeros((*GRID_WH[::-1], 3), np.float32)
         self._belief = np.zeros((*GRID_WH[::-1], 3), np.float32)
         self._colours = np.zeros(GRID_WH[::-1], np.int32)

@@ -165,11 +165,11 @@ def _rests(track: Track, picture: np.ndarray, mask: np.ndarray) -> bool:
 
 
 def _is_same(picture: np.ndarray, before: np.ndarray) -> bool:
-    return np.count_nonzero(cv2.absdiff(picture, before) > 6) < 3
+    return bool(np.count_nonzero(cv2.absdiff(picture, before) > 6) < 3)
 
 
 def _is_cut(picture: np.ndarray, before: np.ndarray) -> bool:
-    """Whether the two have so little in common that nothing can be followed from one to the other."""
+    """Whether the two have too little in common to follow anything across."""
     thumbnails = np.stack([halve(halve(p)).ravel() for p in (picture, before)]).astype(np.float32)
     now, then = thumbnails - thumbnails.mean(1, keepdims=True)
     return bool(now @ then <= 0.25 * max(now @ now, then @ then))

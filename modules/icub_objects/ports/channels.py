@@ -49,7 +49,7 @@ class Stream:
         self._write_lock = threading.Lock()
 
     def listen(self, handle: Callable[[Callable[[], Any], yarp.Stamp], None]) -> None:
-        """Call `handle` on the port's thread, with a function that reads each message, and its stamp.
+        """Call `handle` on the port's thread, with each message's reader and stamp.
 
         `handle` must not raise: that would abort the process.
         """

@@ -38,7 +38,7 @@ class StageCamera(Camera[StageSettings]):
         self.start_filming()
 
     def next_frame(self) -> np.ndarray:
-        return self._stage.step(1 / self.settings.rate_hz).colour
+        return self._stage.step(self.settings.pace / self.settings.rate_hz).colour
 
     def details(self) -> dict[str, object]:
         return {"showing": self._stage.showing, "things": self._stage.thing_names}
@@ -59,7 +59,7 @@ class StageCamera(Camera[StageSettings]):
 class ReplayCamera(Camera[ReplaySettings]):
     def start(self) -> None:
         self._blank = np.full((240, 320, 3), 128, np.uint8)
-        self._frames: Generator[np.ndarray] = (frame for frame in ())
+        self._frames: Generator[np.ndarray] = (frame for frame in [self._blank])
         if self.settings.clip:
             self.play(self.settings.clip)
         self.start_filming()

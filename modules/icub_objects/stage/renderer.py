@@ -29,8 +29,8 @@ class Body:
         self.corners_m = np.stack(np.meshgrid(*bounds), -1).reshape(-1, 3)
         # Rays are moved into the body's frame, so its search tree is built once for every pose.
         self.scene = open3d.t.geometry.RaycastingScene(nthreads=1)
-        tensors = vertices_m.astype(np.float32), faces.astype(np.uint32)
-        self.scene.add_triangles(*map(open3d.core.Tensor, tensors))
+        vertices = open3d.core.Tensor.from_numpy(vertices_m.astype(np.float32))
+        self.scene.add_triangles(vertices, open3d.core.Tensor.from_numpy(faces.astype(np.uint32)))
 
 
 class Renderer:

@@ -16,6 +16,9 @@ class CameraSettings(Settings):
 class StageSettings(CameraSettings):
     width_px: int = option(320, "Width of the picture.", within=(64, 1920))
     height_px: int = option(240, "Height of the picture.", within=(48, 1080))
+    pace: float = option(
+        1.0, "How fast the hand moves; 0 holds it still.", within=(0, 5), live=True
+    )
     seed: int = option(0, "Chooses the clutter and the movements.", within=(0, 2**31 - 1))
 
 

@@ -1,6 +1,7 @@
 """Train the segmenter's network: `python -m icub_objects.motion.training --help`."""
 
 import itertools
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -11,6 +12,7 @@ import torch
 from torch.nn import functional
 from torch.utils.data import DataLoader, IterableDataset
 
+from icub_objects.formats.pictures import read_picture
 from icub_objects.motion.cues import CHANNELS, GRID_WH, Cues
 from icub_objects.motion.training.clips import Clip
 from icub_objects.motion.training.network import SegmenterNetwork
@@ -78,9 +80,9 @@ def train(photos: list[Path], /, *, out: Path, steps: int = 30_000, seed: int = 
     torch.manual_seed(seed)
     torch.set_num_threads(1)  # the other core renders
     cv2.setNumThreads(1)
-    groups = [
-        [cv2.imread(str(p))[..., ::-1].copy() for p in sorted(f.rglob("*.jpg"))] for f in photos
-    ]
+    groups = [list(map(read_picture, sorted(folder.rglob("*.jpg")))) for folder in photos]
+    if not all(groups):
+        sys.exit("Each folder of photos needs at least one .jpg file")
     network = SegmenterNetwork().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.02)
     out.mkdir(parents=True, exist_ok=True)
@@ -98,7 +100,7 @@ def train(photos: list[Path], /, *, out: Path, steps: int = 30_000, seed: int = 
     replay_masks = torch.empty((_REPLAY_FRAMES, 2, *GRID_WH[::-1]), dtype=torch.uint8)
     stored, losses = 0, []
     for step in range(first, steps):
-        for cues, masks in itertools.islice(rollouts, 1 if stored else 200):
+        for cues, masks in itertools.islice(rollouts, 1 if stored else min(200, steps)):
             slots = slice(stored % _REPLAY_FRAMES, stored % _REPLAY_FRAMES + _STREAMS)
             replay_cues[slots], replay_masks[slots] = cues, masks
             stored += _STREAMS

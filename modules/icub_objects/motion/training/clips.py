@@ -43,13 +43,13 @@ class Clip:
         self._time = np.arange(self._frames)
         self._pace = float(np.exp(rng.normal(0, 0.6)))  # covers slow hands and slow cameras
         self._layers: list[Layer] = []
-        kind = rng.choice(["held", "loose", "nothing"], p=[0.66, 0.22, 0.12])
+        kind = str(rng.choice(["held", "loose", "nothing"], p=[0.66, 0.22, 0.12]))
         follows = rng.random() < {"held": 0.3, "loose": 0.6, "nothing": 0.0}[kind]
         start = 0 if follows or rng.random() < 0.65 else int(rng.integers(4, 22))
         swaps = not follows and rng.random() < 0.14
         stop = int(rng.integers(start + 6, start + 30)) if swaps else self._frames
         clock = self._clock(start, stop)
-        velocity = complex(rng.normal(), 0.3 * rng.normal()) * rng.choice([0.7, 2, 5])
+        velocity = complex(rng.normal(), 0.3 * rng.normal()) * self._pick(0.7, 2, 5)
         self._travel = follows * velocity * (clock + self._wander(clock, 6, 80))
         self._pan = self._travel + self._head_motion()
 
@@ -67,10 +67,13 @@ class Clip:
                 span = (resumes, self._frames)
                 self._add_showing(self._clock(*span), span, kind == "held", False, taken)
         if rng.random() < (0.6 if kind == "nothing" else 0.08):
-            empty_hand = self._spot(40) + self._wander_xy(self._time, rng.choice([4, 20]), 70)
+            empty_hand = self._spot(40) + self._wander_xy(self._time, self._pick(4, 20), 70)
             self._add_holder(empty_hand, 0, self._log_uniform(14, 55), np.zeros(self._frames), [])
         if rng.random() < 0.2:
             self._add_prop()
+
+    def _pick(self, *values: float) -> float:
+        return float(self._rng.choice(values))
 
     def _log_uniform(self, low: float, high: float) -> float:
         return float(np.exp(self._rng.uniform(np.log(low), np.log(high))))
@@ -88,7 +91,7 @@ class Clip:
     def _wander_xy(self, clock: np.ndarray, size: float, period: float) -> np.ndarray:
         return self._wander(clock, size, period) + 0.7j * self._wander(clock, size, period)
 
-    def _ramp(self, start: float, length: float) -> np.ndarray:
+    def _ramp(self, start: float | np.integer, length: float) -> np.ndarray:
         return 0.5 - 0.5 * np.cos(np.pi * np.clip((self._time - start) / length, 0, 1))
 
     def _clock(self, start: int, stop: int) -> np.ndarray:
@@ -97,21 +100,21 @@ class Clip:
         if self._rng.random() < 0.45:
             pause = start + self._rng.integers(8, 40)
             resting = self._ramp(pause, 4) - self._ramp(pause + self._rng.integers(6, 40), 4)
-            running *= 1 - resting * self._rng.choice([1, 0.93])
+            running *= 1 - resting * self._pick(1, 0.93)
         return np.cumsum(running) * self._pace
 
     def _head_motion(self) -> np.ndarray:
         rng = self._rng
-        pan = self._wander_xy(self._time, rng.choice([0, 0, 0, 0.6, 2, 8]), 45)
+        pan = self._wander_xy(self._time, self._pick(0, 0, 0, 0.6, 2, 8), 45)
         if rng.random() < 0.15:
-            pan += self._spot(45) * self._ramp(rng.integers(self._frames), rng.uniform(6, 30))
+            pan = pan + self._spot(45) * self._ramp(rng.integers(self._frames), rng.uniform(6, 30))
         return pan
 
     def _add_prop(self) -> None:
         width, height = (self._log_uniform(8, 50) for _ in range(2))
         sprite = self._sprites.thing(int(width), int(height))
         position = self._spot(80) + self._rng.choice(self._pan)
-        parallax = 1 + self._rng.choice([0, 0.03, 0.15]) * self._rng.random()
+        parallax = 1 + self._pick(0, 0.03, 0.15) * self._rng.random()
         self._layers.append(Layer(sprite, position, width, height, role=SCENERY, parallax=parallax))
 
     def _add_swaying(self) -> None:
@@ -141,7 +144,7 @@ class Clip:
     def _add_passer_by(self) -> None:
         rng = self._rng
         hand = self._log_uniform(6, 22)
-        speed = rng.normal() * hand / 8 * self._pace * rng.choice([0.1, 1, 1])
+        speed = rng.normal() * hand / 8 * self._pace * self._pick(0.1, 1, 1)
         neck = self._spot(60) - 20j + speed * (self._time - self._frames / 2) + self._pan.mean()
         neck += self._wander_xy(self._time, hand / 6, 30)
         skin, shirt = self._sprites.skin(), self._sprites.colour()
@@ -188,23 +191,23 @@ class Clip:
         size = self._log_uniform(14, 58) if held else self._log_uniform(15, 85)
         stretch = np.exp(rng.normal(0.07, 0.28))
         width, height = size / stretch, size * stretch
-        path = self._wander_xy(clock, rng.choice([3, 10, 20, 30]), 100)
+        path = self._wander_xy(clock, self._pick(3, 10, 20, 30), 100)
         if followed:
             self._pan = self._pan + rng.uniform(0.3, 1) * path
         position = self._spot(25 if followed else 45) + path + self._travel
         if rng.random() < 0.15:
             away = self._ramp(rng.integers(self._frames), rng.uniform(10, 25))
             position += (away if rng.random() < 0.6 else 1 - away) * 150 * np.exp(7j * rng.random())
-        angle = rng.normal(0, 0.25) + self._wander(clock, rng.choice([0.05, 0.2, 0.7]), 80)
-        zoom = np.exp(self._wander(clock, rng.choice([0.03, 0.1, 0.3]), 120))
-        turn = self._wander(clock, rng.choice([0, 0.08, 0.3]), 80)
+        angle = rng.normal(0, 0.25) + self._wander(clock, self._pick(0.05, 0.2, 0.7), 80)
+        zoom = np.exp(self._wander(clock, self._pick(0.03, 0.1, 0.3), 120))
+        turn = self._wander(clock, self._pick(0, 0.08, 0.3), 80)
         steps = np.abs(np.diff(position, prepend=position[0]))
         moved = np.cumsum(steps) + size / 2 * (np.abs(angle - angle[0]) + np.abs(turn))
         shown = current & (np.maximum.accumulate(moved) > 1.0)
         role = np.where(shown, SHOWN, SCENERY)
         sprite = self._sprites.thing(int(width), int(height))
         widths = width * zoom * (1 - rng.uniform(0, 0.5) * np.sin(5 * turn) ** 2)
-        gain = np.exp(self._wander(clock, rng.choice([0.03, 0.2]), 60))
+        gain = np.exp(self._wander(clock, self._pick(0.03, 0.2), 60))
         parts = [Layer(sprite, position, widths, height * zoom, angle, role, turn, gain)]
         if rng.random() < 0.4:
             cast = position + size * (self._spot(0.8) + 0.5j)
@@ -220,8 +223,8 @@ class Clip:
             self._layers.append(
                 self._limb(top - 150j, top, rng.uniform(1, 4), self._sprites.colour(), cloth=True)
             )
-        for _ in range(rng.choice([0, 0, 1, 2, 4])):  # legs, wheels or a rider
-            joint = 0.4 * (width * rng.uniform(-1, 1) + 1j * height * rng.choice([-0.8, 0.8]))
+        for _ in range(self._pick(0, 0, 1, 2, 4)):  # legs, wheels or a rider
+            joint = 0.4 * (width * rng.uniform(-1, 1) + 1j * height * self._pick(-0.8, 0.8))
             swing = np.angle(joint) + angle + self._wander(clock, rng.uniform(0, 0.7), 20)
             length, girth = size * rng.uniform(0.3, 0.6), size * rng.uniform(0.12, 0.4)
             centre = position + zoom * (
@@ -248,8 +251,8 @@ class Clip:
         whole = hand < 45 and rng.random() < 0.5
         jointed = rng.random() < 0.65
         heading = np.exp(2j * np.pi * rng.random())
-        carried = self._travel + rng.choice([0, 0.1, 0.3, 0.8]) * (position - self._travel)
-        sway = self._wander_xy(self._time * self._pace, rng.choice([0, 1, 3, 8]), 70)
+        carried = self._travel + self._pick(0, 0.1, 0.3, 0.8) * (position - self._travel)
+        sway = self._wander_xy(self._time * self._pace, self._pick(0, 1, 3, 8), 70)
         base = position.mean() + carried - carried.mean() + sway
         neck = base + hand * complex(rng.uniform(-3.2, 3.2), rng.uniform(-2.2, -0.3))
         if whole:
@@ -269,7 +272,7 @@ class Clip:
             local = outward * np.exp(-1j * angle)
             edge = np.hypot(np.real(half_size) * local.real, np.imag(half_size) * local.imag)
             withdrawal = released * (elbow - position) * rng.uniform(0.4, 1.5)
-            fidget = self._wander_xy(self._time, hand * rng.choice([0, 0.03, 0.1]), 30)
+            fidget = self._wander_xy(self._time, hand * self._pick(0, 0.03, 0.1), 30)
             gap = hand * (rng.uniform(0.15, 0.65) if jointed else rng.uniform(-0.05, 0.35))
             palm = position + outward * (edge + gap) + withdrawal + fidget
             wrist, elbow = palm + outward * hand * 0.42, elbow + withdrawal
@@ -301,7 +304,7 @@ class Clip:
         """Add a hand whose fingers reach for `grip`; return those that lie before the thing."""
         rng = self._rng
         ahead = np.exp(1j * np.angle(palm - wrist))
-        across = 1j * ahead * rng.choice([1, -1])
+        across = 1j * ahead * self._pick(1, -1)
         self._layers.append(
             self._limb(palm, (palm + wrist) / 2, hand * rng.uniform(0.45, 0.65), skin)
         )
@@ -313,7 +316,7 @@ class Clip:
                 across * max(place, -1.7) * 0.11 + ahead * (-0.2 if thumb else 0.15)
             )
             tip = grip + hand * (across * place * spread * 0.7 + ahead * rng.uniform(-0.1, 0.12))
-            tip = tip + self._wander_xy(self._time, hand * rng.choice([0.01, 0.05]), 35)
+            tip = tip + self._wander_xy(self._time, hand * self._pick(0.01, 0.05), 35)
             knuckle = (root + tip) / 2 + across * hand * curl * (-0.5 if thumb else 1)
             width, tone = hand * rng.uniform(0.11, 0.17), skin * rng.uniform(0.7, 1.1)
             bones = [self._limb(root, knuckle, width, tone), self._limb(knuckle, tip, width, tone)]
@@ -324,10 +327,10 @@ class Clip:
         rng, frames = self._rng, self._frames
         moving = float(np.abs(self._pan).max() > 0)
         lens = np.exp(
-            moving * self._wander(self._time, rng.choice([0, 0.01, 0.08]), 120)
-            + moving * 1j * self._wander(self._time, rng.choice([0, 0.01, 0.05]), 70)
+            moving * self._wander(self._time, self._pick(0, 0.01, 0.08), 120)
+            + moving * 1j * self._wander(self._time, self._pick(0, 0.01, 0.05), 70)
         )
-        shutter = rng.choice([0, 0.4, 0.9])
+        shutter = self._pick(0, 0.4, 0.9)
         strokes = []
         for layer in self._layers:
             centre = (layer.position - self._pan * layer.parallax) * lens + _CENTRE
@@ -338,7 +341,9 @@ class Clip:
                 *(smear.real, smear.imag, layer.gain),
             )
             strokes.append(np.stack([np.broadcast_to(c, frames) for c in columns], 1).tolist())
-        for canvas, expose, t in zip(self._backdrops(lens), self._exposures(), range(frames)):
+        for canvas, expose, t in zip(
+            self._backdrops(lens), self._exposures(), range(frames), strict=True
+        ):
             for layer, stroke in zip(self._layers, strokes, strict=True):
                 *pose, role, scroll, smear_x, smear_y, gain = stroke[t]
                 paint(
@@ -351,14 +356,14 @@ class Clip:
         rng, sprites = self._rng, self._sprites
         backdrop = sprites.backdrop(240, 160)
         # Depth and lens distortion both make the background flow unlike any homography.
-        nearness = sprites.waves(*FINE_WH, 3) * rng.choice([0, 0.02, 0.07])
-        nearness += np.maximum(_OFFSETS.imag, 0) / 60 * rng.choice([0, 0, 0.1, 0.4])
+        nearness = sprites.waves(*FINE_WH, 3) * self._pick(0, 0.02, 0.07)
+        nearness += np.maximum(_OFFSETS.imag, 0) / 60 * self._pick(0, 0, 0.1, 0.4)
         ripple = sprites.waves(*FINE_WH, 20) * (sprites.waves(*FINE_WH, 3) > 0.5)
         rippling = self._wander_xy(self._time, (rng.random() < 0.12) * rng.uniform(0.2, 1.2), 14)
         bounded = 50 * (np.sin(self._pan.real / 50) + 1j * np.sin(self._pan.imag / 50))
         for t in range(self._frames):
             source = _OFFSETS * complex(1 / lens[t]) + complex(self._pan[t] + 120 + 80j)
-            source += nearness * complex(bounded[t]) + ripple * complex(rippling[t])
+            source = source + nearness * complex(bounded[t]) + ripple * complex(rippling[t])
             canvas = np.zeros((*FINE_WH[::-1], 5), np.float32)
             canvas[..., :3] = cv2.remap(
                 backdrop, source.real, source.imag, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT
@@ -370,16 +375,16 @@ class Clip:
         mix = np.diag(np.exp(rng.normal(0, 0.07, 3))) * self._log_uniform(0.55, 1.35)
         saturation = 0 if rng.random() < 0.3 else rng.uniform(0.6, 1.2)
         mix = saturation * mix + (1 - saturation) * mix.sum() / 9
-        gains = self._wander(self._time, rng.choice([0, 0.03, 0.15]), 50)
+        gains = self._wander(self._time, self._pick(0, 0.03, 0.15), 50)
         gains += rng.choice([0.002, 0.02, 0.12], p=[0.7, 0.18, 0.12]) * rng.normal(
             size=self._frames
         )
         if rng.random() < 0.1:
             gains += rng.normal(0, 0.35) * (self._time > rng.integers(self._frames))
-        lamp = 1 + rng.choice([0, 0.3]) * self._sprites.waves(*FINE_WH, 3)[..., None]
+        lamp = 1 + self._pick(0, 0.3) * self._sprites.waves(*FINE_WH, 3)[..., None]
         noise = rng.standard_normal((FINE_WH[1] + 64, FINE_WH[0], 3), np.float32)
         noise *= self._log_uniform(0.3, 3)
-        blur_px = rng.choice([0.3, 0.5, 0.8])
+        blur_px = self._pick(0.3, 0.5, 0.8)
         for gain in gains:
             row = rng.integers(64)
             light = 255 * np.exp(np.float32(gain) * lamp.astype(np.float32))

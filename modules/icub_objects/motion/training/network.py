@@ -1,5 +1,7 @@
 """The segmenter's network: a U-Net of about 20 million multiplications a frame."""
 
+from itertools import pairwise
+
 import torch
 from torch import nn
 from torch.nn import functional
@@ -20,7 +22,7 @@ class SegmenterNetwork(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        steps = list(zip(_WIDTHS, _WIDTHS[1:], strict=False))
+        steps = list(pairwise(_WIDTHS))
         self.down = nn.ModuleList(
             [_convolution(CHANNELS, _WIDTHS[0], 2)]
             + [nn.Sequential(_convolution(a, b, 2), _convolution(b, b)) for a, b in steps]

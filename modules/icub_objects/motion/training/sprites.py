@@ -36,7 +36,7 @@ class Sprites:
 
     def photo(self, width: int, height: int, least_share: float = 0.25) -> np.ndarray:
         rng = self.rng
-        group = self._groups[rng.integers(len(self._groups))]
+        group = self._groups[int(rng.integers(len(self._groups)))]
         photo = group[rng.integers(len(group))]
         rows, columns = (np.array(photo.shape[:2]) * rng.uniform(least_share, 1)).astype(int)
         y, x = (rng.integers(0, photo.shape[i] - n + 1) for i, n in enumerate((rows, columns)))
@@ -111,7 +111,7 @@ class Sprites:
         return self._cut(self._shaded(colour, length, width, 0.25 if cloth else 0.15), outline)
 
     def hand(self, skin: np.ndarray, side: int) -> tuple[np.ndarray, np.ndarray]:
-        """The parts of a hand behind and before a thing: wrist on the left, fingers to the right."""
+        """The parts of a hand behind and before a thing, with the fingers along x."""
         rng = self.rng
         layers = np.zeros((2, _SIDE, _SIDE), np.uint8)
         creases = np.ones((_SIDE, _SIDE), np.float32)

@@ -1,0 +1,157 @@
+"""The whole chain as processes, driven through objectTeacher's rpc port."""
+
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
+import pytest
+
+from icub_objects.errors import UserError
+from icub_objects.memory.store import Memory
+from icub_objects.ports.channels import ask
+from tests.rig import Rig, until
+
+teacher = partial(ask, "/objectTeacher/rpc", timeout_s=40)
+stage = partial(ask, "/stageCamera/rpc")
+
+
+def status(module):
+    return dict(ask(f"/{module}/rpc", "status"))
+
+
+def show(thing):
+    stage("show", thing)
+    until(lambda: status("stageCamera")["showing"] == thing)
+
+
+class Chain(Rig):
+    def restart(self, module, *options):
+        if module in self.running:
+            self.running[module].kill()
+            self.running[module].wait()
+        self.running[module] = self.start(module, *options)
+        self.connect_platform("stage")
+
+    def restart_classifier(self):
+        self.restart("rlsClassifier", "--memory", self.memory)
+        until(lambda: status("rlsClassifier")["ready"])
+
+
+@pytest.fixture(scope="module")
+def chain(name_server, tmp_path_factory):
+    with Chain() as chain:
+        chain.memory, chain.running = tmp_path_factory.mktemp("memory"), {}
+        for module in ("stageCamera", "motionSegmenter", "featureExtractor", "objectTeacher"):
+            chain.restart(module)
+        chain.restart_classifier()
+        chain.said = chain.record("/objectTeacher/speech:o", "Bottle")
+        yield chain
+
+
+@pytest.fixture(autouse=True)
+def fresh(chain):
+    ask("/rlsClassifier/rpc", "forget_all")
+    teacher("set", "lesson_views", 15)
+    teacher("set", "lesson_limit_s", 20)
+    chain.said.clear()
+
+
+def test_teach_ask_correct_undo_rename_forget():
+    show("mug")
+    assert teacher("teach", "Tazza", "rossa", 2)[:2] == ["Tazza rossa 2", 15]
+    name, confidence, _ = teacher("what")
+    assert name == "Tazza rossa 2"
+    assert 0.5 <= confidence <= 1
+
+    show("ball")
+    assert teacher("what")[0] == ""
+    teacher("correct", "ボール")
+    assert teacher("what")[0] == "ボール"
+    teacher("undo")
+    assert teacher("list")[0] == ["Tazza rossa 2"]
+
+    teacher("rename", "TAZZA ROSSA 2", "mug")
+    assert teacher("list")[0] == ["mug"]
+    teacher("undo")
+    teacher("say", "Forget the tazza rossa 2.")
+    assert teacher("list")[0] == []
+    with pytest.raises(UserError, match="nothing that I can undo"):
+        teacher("undo")
+
+
+def test_a_lesson_that_sees_nothing_says_so_and_stores_nothing():
+    stage("hide")
+    until(lambda: status("stageCamera")["showing"] == "")
+    teacher("set", "lesson_limit_s", 1.5)
+    until(lambda: not ask("/rlsClassifier/rpc", "answer", *ask("/motionSegmenter/rpc", "mark"))[0])
+    with pytest.raises(UserError, match=r"did not see"):
+        teacher("teach", "ghost")
+    with pytest.raises(UserError, match="don't see anything"):
+        teacher("what")
+    assert teacher("list")[0] == []
+
+
+def lesson_in_progress(pool, name):
+    teacher("set", "lesson_views", 200)
+    lesson = pool.submit(teacher, "teach", name)
+    until(lambda: status("rlsClassifier")["lesson_views"] >= 8)
+    return lesson
+
+
+def test_a_cancelled_lesson_stores_nothing():
+    show("bottle")
+    with ThreadPoolExecutor() as pool:
+        lesson = lesson_in_progress(pool, "bottle")
+        with pytest.raises(UserError, match="still looking at the bottle"):
+            teacher("teach", "other")
+        teacher("cancel")
+        with pytest.raises(UserError, match="have not learned"):
+            lesson.result()
+    assert teacher("list")[0] == []
+
+
+def test_the_next_object_never_enters_a_lesson():
+    show("mug")
+    with ThreadPoolExecutor() as pool:
+        lesson = lesson_in_progress(pool, "mug")
+        show("ball")
+        assert lesson.result()[0] == "mug"
+    assert teacher("what")[0] == ""
+
+
+def test_it_asks_for_a_turn_when_the_views_stop_changing(chain):
+    show("book")
+    with ThreadPoolExecutor() as pool:
+        lesson = lesson_in_progress(pool, "book")
+        stage("set", "pace", 0)
+        try:
+            until(lambda: any("turn it, so" in message[0] for message, _ in chain.said))
+        finally:
+            stage("set", "pace", 1)
+            teacher("cancel")
+        assert lesson.exception()
+
+
+def test_a_kill_keeps_the_acknowledged_lesson_and_drops_the_running_one(chain):
+    show("mug")
+    teacher("teach", "mug")
+    show("ball")
+    with ThreadPoolExecutor() as pool:
+        lesson = lesson_in_progress(pool, "ball")
+        chain.restart_classifier()
+        with pytest.raises(UserError, match="classifier"):
+            lesson.result()
+    assert teacher("list")[0] == ["mug"]
+    show("mug")
+    assert teacher("what")[0] == "mug"
+
+
+def test_a_change_of_network_relearns_from_the_pictures(chain, other_model):
+    show("bottle")
+    teacher("teach", "bottle")
+    chain.restart("featureExtractor", "--model", other_model)
+    features_id = status("featureExtractor")["features"]
+    with Memory(chain.memory, "read") as memory:
+        until(lambda: not memory.stale_pictures(features_id))
+        assert memory.entries()[0].pictures == 15
+    until(lambda: status("rlsClassifier")["ready"])
+    assert teacher("what")[0] == "bottle"

@@ -5,7 +5,7 @@
 
   <module>
     <name>yarpdev</name>
-    <parameters>--device frameGrabber_nws_yarp --attached_device openCVGrabber --name /webcam</parameters>
+    <parameters>--device deviceBundler --wrapper_device frameGrabber_nws_yarp --attached_device openCVGrabber --name /webcam</parameters>
     <node>${node}</node>
   </module>
   <module>

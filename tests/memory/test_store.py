@@ -78,7 +78,7 @@ def with_newer_version(stored):
     [
         (with_newer_version, "newer"),
         (lambda stored: stored[: len(stored) // 2], "damaged"),
-        (lambda stored: stored[:-3000] + b"xxxx" + stored[-2996:], "damaged"),
+        (lambda stored: stored.replace(b"JFIF", b"JFIX", 1), "damaged"),
         (lambda stored: b"", "damaged"),
         (lambda stored: b"shopping list\n" * 400, "damaged"),
     ],

@@ -78,11 +78,11 @@ def test_teach_ask_correct_undo_rename_forget():
         teacher("undo")
 
 
-def test_a_lesson_that_sees_nothing_says_so_and_stores_nothing():
+def test_a_lesson_that_sees_nothing_says_so_and_stores_nothing(chain):
     stage("hide")
-    until(lambda: status("stageCamera")["showing"] == "")
+    boxes = chain.record("/motionSegmenter/box:o", "Bottle")
+    until(lambda: [box for box, _ in boxes[-25:]] == [[]] * 25)
     teacher("set", "lesson_limit_s", 1.5)
-    until(lambda: not ask("/rlsClassifier/rpc", "answer", *ask("/motionSegmenter/rpc", "mark"))[0])
     with pytest.raises(UserError, match=r"did not see"):
         teacher("teach", "ghost")
     with pytest.raises(UserError, match="don't see anything"):

@@ -74,6 +74,18 @@ def _version() -> Finding:
     return Finding(False, f"YARP is {version}: install {_YARP_VERSION}, as `pixi install` does")
 
 
+def _linked(source: str, target: str) -> bool:
+    import yarp
+
+    # YARP counts a connection only if it has the carrier that is asked about.
+    style = yarp.ContactStyle()
+    style.quiet = True
+    for style.carrier in ("tcp", "fast_tcp", "udp", "mcast"):
+        if yarp.Network.isConnected(source, target, style):
+            return True
+    return False
+
+
 def _examine_application(platform: str | None) -> Iterator[Finding]:
     import yarp
 
@@ -103,7 +115,7 @@ def _examine_application(platform: str | None) -> Iterator[Finding]:
     for source, target in application.connections:
         if source not in present and source.split("/")[1] not in application.executables:
             yield Finding(False, f"{source} is missing: start the program that owns it")
-        elif {source, target} <= present and not yarp.Network.isConnected(source, target):
+        elif {source, target} <= present and not _linked(source, target):
             yield Finding(False, f"a connection is missing: yarp connect {source} {target}")
     for module, port in (link for link in _CHAIN if link[0] in statuses):
         rate_hz = dict(statuses[module]["rates_hz"])[port]

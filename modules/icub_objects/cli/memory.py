@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 Folder = Annotated[Path, Parameter(help="The memory's folder.")]
 
-app = App(help="List, rename, forget, export and import what was learned.")
+app = App(name="memory", help="List, rename, forget, export and import what was learned.")
 
 
 def _open(folder: Path, mode: Literal["read", "write"], must_exist: bool = True) -> "Memory":

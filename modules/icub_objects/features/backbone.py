@@ -2,13 +2,12 @@
 
 import hashlib
 import logging
-import sys
 from pathlib import Path
 
 import timm
 import torch
 
-from icub_objects.networks.export import export
+from icub_objects.networks.export import export, exporter_main
 
 _MAPS = 4  # the last ones; earlier maps are large and add nothing to a colour histogram
 
@@ -34,19 +33,15 @@ class Backbone(torch.nn.Module):
         return [m.permute(0, 3, 1, 2) for m in maps] if self.channels_last else maps
 
 
-def main(folder: str, model: str, side: str) -> None:
+def main(folder: Path, model: str, side: str) -> None:
     logging.getLogger("timm").setLevel(logging.ERROR)  # it warns of the head that we leave out
     backbone = Backbone(model, int(side))
     digest = hashlib.sha256()
     for tensor in (backbone.mean, backbone.scale, *backbone.state_dict().values()):
         digest.update(tensor.numpy().tobytes())
     picture = torch.zeros((1, int(side), int(side), 3), dtype=torch.uint8)
-    export(backbone, (picture,), Path(folder) / "backbone.onnx", {"weights": digest.hexdigest()})
+    export(backbone, (picture,), folder / "backbone.onnx", {"weights": digest.hexdigest()})
 
 
 if __name__ == "__main__":
-    try:
-        main(*sys.argv[1:])
-    except Exception as error:  # timm, the hub and the exporter share no base class
-        print(str(error)[:300])
-        sys.exit(1)
+    exporter_main(main)

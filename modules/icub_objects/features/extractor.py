@@ -5,18 +5,17 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
+from icub_objects.features.colours import colour_histogram, guess_mask
 from icub_objects.features.settings import ExtractorSettings
-from icub_objects.geometry.views import MASK_PX, Sight, View, whole_view
+from icub_objects.geometry.views import Sight, View, whole_view
 from icub_objects.networks.runtime import Network
 
 # Part of the features id. Raise it with any change to the vectors, so that memories re-learn.
 _RECIPE = 1
 
 # Shares of the squared length, chosen on held-back parts of the teaching sessions.
-_LAST_MAP_SHARE, _EARLIER_MAPS_SHARE, _COLOUR_SHARE = 0.35, 0.35, 0.3
-_HUES, _SATURATIONS, _VALUES = 32, 6, 8
-_BELL = cv2.getGaussianKernel(MASK_PX, MASK_PX / 4, cv2.CV_32F)
-_CENTRE_WEIGHTS = _BELL @ _BELL.T
+_LAST_MAP_SHARE, _EARLIER_MAPS_SHARE, _TEXTURE_SHARE, _COLOUR_SHARE = 0.3, 0.26, 0.16, 0.28
+_TEXTURE_CHANNELS = 32  # their products grow as the square, and learning as the square of that
 
 
 class Extractor:
@@ -33,11 +32,19 @@ class Extractor:
     def describe(self, view: View) -> np.ndarray:
         """The (d,) float32 vector, of unit length."""
         picture = cv2.resize(view.crop, (self._side_px, self._side_px))
-        weights = _CENTRE_WEIGHTS if view.mask is None else view.mask + np.float32(0.01)
-        *earlier, last = (_pool(maps[0], weights) for maps in self._network(picture[None]))
-        parts = [(np.sign(last) * np.sqrt(np.abs(last)), _LAST_MAP_SHARE)]
-        parts += [(pooled, _EARLIER_MAPS_SHARE / len(earlier)) for pooled in earlier]
-        parts += [(_colours(picture, weights), _COLOUR_SHARE)]
+        if view.mask is None:
+            weights = guess_mask(picture)
+            wide_weights = weights + weights.mean()  # a guess may miss the outline, so look around
+        else:
+            weights = wide_weights = view.mask + np.float32(0.01)
+        maps = [batch[0] for batch in self._network(picture[None])]
+        *earlier, last = (np.matmul(*_cells(one, wide_weights)) for one in maps)
+        parts = [(pooled, _EARLIER_MAPS_SHARE / len(earlier)) for pooled in earlier]
+        parts += [
+            (_signed_root(last), _LAST_MAP_SHARE),
+            (_signed_root(_covariance(maps[-3:][0][:_TEXTURE_CHANNELS], weights)), _TEXTURE_SHARE),
+            (colour_histogram(picture, weights), _COLOUR_SHARE),
+        ]
         return _unit(np.concatenate([_unit(part) * share**0.5 for part, share in parts]))
 
     def describe_sight(self, sight: Sight) -> Sight:
@@ -49,15 +56,18 @@ def _unit(vector: np.ndarray) -> np.ndarray:
     return (vector / (np.linalg.norm(vector) + 1e-12)).astype(np.float32)
 
 
-def _pool(maps: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    cells = cv2.resize(weights, maps.shape[:0:-1], interpolation=cv2.INTER_AREA)
-    return maps.reshape(len(maps), -1) @ cells.ravel()
+def _signed_root(vector: np.ndarray) -> np.ndarray:
+    return np.sign(vector) * np.sqrt(np.abs(vector))
 
 
-def _colours(picture: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """The square root of a histogram of hue and saturation, and of one of brightness."""
-    small = cv2.resize(picture, (MASK_PX, MASK_PX))
-    pixels = cv2.cvtColor(small, cv2.COLOR_RGB2HSV_FULL).reshape(-1, 3).astype(np.intp)
-    hue, saturation, value = (pixels * (_HUES, _SATURATIONS, _VALUES) >> 8).T
-    tints = np.bincount(hue * _SATURATIONS + saturation, weights.ravel(), _HUES * _SATURATIONS)
-    return np.sqrt(np.r_[tints, 0.3 * np.bincount(value, weights.ravel(), _VALUES)])
+def _cells(maps: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The maps as (channels, cells), and each cell's share of the object."""
+    shares = cv2.resize(weights, maps.shape[:0:-1], interpolation=cv2.INTER_AREA).ravel()
+    return maps.reshape(len(maps), -1), shares / shares.sum()
+
+
+def _covariance(maps: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Which channels fire together on the object: its texture, whatever its pose."""
+    values, shares = _cells(maps, weights)
+    centred = values - (values @ shares)[:, None]
+    return ((centred * shares) @ centred.T)[np.tri(len(maps), dtype=bool)]

@@ -10,7 +10,7 @@ FEWEST_VIEWS = 3
 
 # Cosines between vectors.
 SAME_TRACK = 0.72  # below this from one frame to the next, the track has jumped to something else
-_SAME_OBJECT = 0.88  # above this, a view on a new track is the lesson's object again
+_SAME_OBJECT = 0.86  # above this, a view on a new track is the lesson's object again
 _SAME_VIEW = 0.975
 
 _SPACING_FRAMES = 3  # as in the paper; it spreads a lesson over a few seconds of movement

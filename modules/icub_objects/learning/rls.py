@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-LAMBDAS = (0.02, 0.05, 0.1, 0.2, 0.5, 1.0)  # for vectors of unit length
+LAMBDAS = (0.01, 0.03, 0.1, 0.3, 1.0)  # for vectors of unit length
 DEFAULT_LAMBDA = 0.1
 
 _REBALANCE_POWER = 0.7  # Camoriano and others, ICRA 2017
@@ -27,7 +27,7 @@ class Rls:
         for first in range(0, len(everything), 4096):
             block = everything[first : first + 4096].astype(float)
             gram += block.T @ block
-        self._inverse = np.linalg.inv(gram)
+        self._inverse = np.linalg.inv(gram) if examples else np.eye(size) / lambda_
         self._plain_weights = self._inverse @ sums
 
     @property
@@ -63,14 +63,18 @@ class Rls:
             rows = vectors[first : first + _CHUNK].astype(float)
             # One Sherman-Morrison step a row. The steps are gathered and applied together, so the
             # inverse passes through the cache twice a chunk instead of twice a row.
-            steps = rows @ self._inverse
+            gains = rows @ self._inverse
+            steps = gains.copy()
             for i, row in enumerate(rows):
                 steps[i] -= sign * (steps[:i] @ row) @ steps[:i]
                 steps[i] /= np.sqrt(1 + sign * steps[i] @ row)
-            self._inverse -= (sign * steps).T @ steps
+            for top in range(0, len(self._inverse), _CHUNK):  # in bands that stay in the cache
+                band = slice(top, top + _CHUNK)
+                self._inverse[band] -= (sign * steps[:, band]).T @ steps
+            gains -= sign * (rows @ steps.T) @ steps  # now the rows times the new inverse
             errors = -rows @ self._plain_weights
             errors[:, column] += 1
-            self._plain_weights += sign * np.linalg.multi_dot([self._inverse, rows.T, errors])
+            self._plain_weights += sign * gains.T @ errors
 
 
 def choose_lambda(examples: Mapping[int, np.ndarray]) -> float:

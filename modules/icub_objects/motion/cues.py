@@ -8,6 +8,7 @@ import numpy as np
 FINE_WH = (160, 120)
 GRID_WH = (80, 60)
 CHANNELS = 16
+TEXTURE = 3  # the channel that holds local contrast
 
 _LAGS = (4, 12)  # frames; slow motion shows only against older pictures
 _COLOUR_BINS = 12 * 8 * 8
@@ -96,7 +97,7 @@ class Cues:
 
         cues = np.empty((CHANNELS, *GRID_WH[::-1]), np.float32)
         cues[0:3] = colour.transpose(2, 0, 1) * np.float32(1 / 96) - 1.2
-        cues[3] = cv2.LUT(texture, _LOG_SCALE) - 0.8
+        cues[TEXTURE] = cv2.LUT(texture, _LOG_SCALE) - 0.8
         cues[4:6] = _squash(residual, 0.3).transpose(2, 0, 1)
         cues[6:8] = _squash(self._motion[..., :2], 1.0).transpose(2, 0, 1)
         cues[8] = _squash(self._motion[..., 2], 0.2)

@@ -1,6 +1,7 @@
 """Finding the shown object in each frame, and following it from one to the next."""
 
 import itertools
+from collections import deque
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -10,7 +11,16 @@ import numpy as np
 
 from icub_objects.geometry.boxes import Box
 from icub_objects.geometry.views import View, cut_view
-from icub_objects.motion.cues import FINE_WH, Cues, halve, shrink, to_fine, unexplained_change
+from icub_objects.motion.cues import (
+    FINE_WH,
+    TEXTURE,
+    Cues,
+    halve,
+    shrink,
+    to_fine,
+    unexplained_change,
+)
+from icub_objects.motion.proof import moves_alone
 from icub_objects.networks.runtime import Network
 
 WEIGHTS = Path(__file__).with_name("segmenter.onnx")
@@ -18,12 +28,14 @@ WEIGHTS = Path(__file__).with_name("segmenter.onnx")
 _OUTLINE = 0.4  # the probability at which a mask ends
 _PEAK_TO_START, _PEAK_TO_KEEP = 0.8, 0.5
 _SMALLEST_PX = 12  # at FINE_WH
-_CONFIRM_FRAMES = 3
+_PROOF_LAGS = (2, 7)  # frames back, for quick and for slow motion
 _COAST_FRAMES = 5  # a track outlives its evidence by this much, as behind a passing hand
 _MOVING_FRAMES = 6
 _HOLD_FRAMES = 1000  # half a minute at 33 Hz; after that a thing has been put down, not paused
-_LOYALTY = 2.0
-_MEMORY = 0.0
+_LOYALTY = 2.0  # how much heavier another blob must be to take over
+# Real hands are less plain than the drawn ones that the network learned from, but still plainer
+# than most things. Set on real clips; on plain rendered things it costs about 0.04 of IoU.
+_TEXTURE_LOGITS, _BIAS_LOGITS = 9.0, -0.5
 
 
 class Found(NamedTuple):
@@ -61,7 +73,6 @@ class Track:
     picture: np.ndarray
     """The frame, at GRID_WH, in which the object last moved."""
     now_to_then: np.ndarray
-    seen_frames: int = 1
     missed_frames: int = 0
     still_frames: int = 0
 
@@ -78,6 +89,7 @@ class Segmenter:
         self._network = Network(weights)
         self._numbers = itertools.count(1)
         self._cues = Cues()
+        self._greys: deque[np.ndarray] = deque(maxlen=max(_PROOF_LAGS) + 1)
         self._track: Track | None = None
         self._picture: np.ndarray | None = None
         self._mask = np.zeros(FINE_WH[::-1], np.float32)
@@ -93,9 +105,13 @@ class Segmenter:
         else:
             if self._picture is not None and _is_cut(picture, self._picture):
                 self._cues, self._track = Cues(), None
+                self._greys.clear()
             self._picture = picture
-            shown, person = self._network(self._cues.update(fine)[None])[0][0]
-            self._follow(picture, cv2.resize(shown, FINE_WH))
+            self._greys.append(cv2.cvtColor(fine, cv2.COLOR_RGB2GRAY))
+            cues = self._cues.update(fine)
+            shown, person = self._network(cues[None])[0][0]
+            shown = _favour_texture(shown, person, cues[TEXTURE])
+            self._follow(picture, _blobs(cv2.resize(shown, FINE_WH)), person)
             if self._track and self._track.still_frames:
                 shown = np.maximum(shown, halve(self._mask))
             self._cues.remember(shown, person)
@@ -105,7 +121,7 @@ class Segmenter:
             if track.still_frames > _HOLD_FRAMES:
                 self._cues = Cues()
             track = self._track = None
-        if track is None or track.seen_frames < _CONFIRM_FRAMES:
+        if track is None:
             return None
         scale = np.divide(frame.shape[1::-1], FINE_WH)
         x, y, w, h = cv2.boundingRect((self._mask > _OUTLINE).view(np.uint8))
@@ -113,46 +129,52 @@ class Segmenter:
         moving = track.still_frames < _MOVING_FRAMES and not track.missed_frames
         return Found(track.number, box, self._mask, moving) if box.area else None
 
-    def _follow(self, picture: np.ndarray, shown: np.ndarray) -> None:
-        blobs, track = _blobs(shown), self._track
-        if track is None:
-            self._start(picture, blobs)
-            return
-        track.now_to_then = track.now_to_then @ self._cues.now_to_before
-        self._mask = track.carried_mask()
-        near = cv2.dilate(self._mask, np.ones((9, 9), np.uint8)) > _OUTLINE
-        own = [blob for blob in blobs if blob.mask[near].any()]
-        others = [blob for blob in blobs if not blob.mask[near].any()]
-        best = max(own, key=lambda blob: blob.mass, default=None)
-        confirmed = track.seen_frames >= _CONFIRM_FRAMES
-        if confirmed and not track.missed_frames and _rests(track, picture, self._mask):
+    def _follow(self, picture: np.ndarray, blobs: list[Blob], person: np.ndarray) -> None:
+        best, rests, least_mass = None, False, 0.0
+        if track := self._track:
+            track.now_to_then = track.now_to_then @ self._cues.now_to_before
+            self._mask = track.carried_mask()
+            near = cv2.dilate(self._mask, np.ones((9, 9), np.uint8)) > _OUTLINE
+            best = next((blob for blob in blobs if blob.mask[near].any()), None)
+            blobs = [blob for blob in blobs if not blob.mask[near].any()]
+            rests = not track.missed_frames and _rests(track, picture, self._mask)
+            if rests and track.still_frames >= _MOVING_FRAMES:
+                least_mass = 0.3 * self._mask.sum()
+            elif rests or best:
+                least_mass = _LOYALTY * (best.mass if best else self._mask.sum())
+        rival = next((b for b in blobs if b.peak > _PEAK_TO_START and b.mass > least_mass), None)
+        if rival and self._is_proven(rival, person):
+            self._mask = rival.mask
+            self._track = Track(next(self._numbers), rival.mask, picture, np.eye(3))
+        elif track and rests:
             track.still_frames += 1
-            if track.still_frames > _MOVING_FRAMES:
-                self._start(picture, [b for b in others if b.mass > 0.3 * self._mask.sum()])
-        elif self._start(picture, [b for b in others if not best or b.mass > _LOYALTY * best.mass]):
-            if confirmed and self._track:
-                self._track.seen_frames = _CONFIRM_FRAMES
-        elif best and best.peak > (_PEAK_TO_KEEP if confirmed else _PEAK_TO_START):
-            self._track = Track(track.number, best.mask, picture, np.eye(3), track.seen_frames + 1)
+        elif track and best and best.peak > _PEAK_TO_KEEP:
             self._mask = best.mask
-        elif confirmed:
+            self._track = Track(track.number, best.mask, picture, np.eye(3))
+        elif track:
             track.missed_frames += 1
-        else:
-            self._track = None
 
-    def _start(self, picture: np.ndarray, blobs: list[Blob]) -> bool:
-        sure = [blob for blob in blobs if blob.peak > _PEAK_TO_START]
-        if sure:
-            self._mask = max(sure, key=lambda blob: blob.mass).mask
-            self._track = Track(next(self._numbers), self._mask, picture, np.eye(3))
-        return bool(sure)
+    def _is_proven(self, blob: Blob, person: np.ndarray) -> bool:
+        regions = blob.mask > 0, cv2.resize(person, FINE_WH) > 0.5
+        earlier = (self._greys[-1 - lag] for lag in _PROOF_LAGS if lag < len(self._greys))
+        return any(moves_alone(self._greys[-1], before, *regions) for before in earlier)
+
+
+def _favour_texture(shown: np.ndarray, person: np.ndarray, texture: np.ndarray) -> np.ndarray:
+    """Raise the odds where there is more texture than on all that moves, on average."""
+    texture = cv2.blur(texture, (5, 5))
+    usual = np.average(texture, weights=shown + person + 1e-6)
+    favoured = shown * np.exp(_TEXTURE_LOGITS * (texture - usual) + _BIAS_LOGITS)
+    return favoured / (favoured + (1 - shown).clip(1e-6))
 
 
 def _blobs(shown: np.ndarray) -> list[Blob]:
+    """The heaviest first."""
     count, labels, stats, _ = cv2.connectedComponentsWithStats((shown > _OUTLINE).view(np.uint8))
     largest = sorted(range(1, count), key=lambda label: -stats[label, cv2.CC_STAT_AREA])[:4]
     masks = [shown * (labels == i) for i in largest if stats[i, cv2.CC_STAT_AREA] >= _SMALLEST_PX]
-    return [Blob(mask, float(np.vdot(mask, mask)), float(mask.max())) for mask in masks]
+    blobs = [Blob(mask, float(np.vdot(mask, mask)), float(mask.max())) for mask in masks]
+    return sorted(blobs, key=lambda blob: -blob.mass)
 
 
 def _rests(track: Track, picture: np.ndarray, mask: np.ndarray) -> bool:

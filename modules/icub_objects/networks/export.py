@@ -1,7 +1,9 @@
 """Exporting PyTorch networks to ONNX."""
 
 import logging
+import sys
 import warnings
+from collections.abc import Callable
 from pathlib import Path
 
 import onnx
@@ -30,3 +32,12 @@ def export(
     onnx.helper.set_model_props(model, metadata or {})
     with replacing(path) as scratch:
         onnx.save(model, scratch)
+
+
+def exporter_main(exporter: Callable[..., None]) -> None:
+    """Run an exporter as `networks.cache` expects: a failure's cause goes to standard output."""
+    try:
+        exporter(Path(sys.argv[1]), *sys.argv[2:])
+    except Exception as error:  # the model libraries, the hub and the exporter share no base class
+        print(str(error)[:300])
+        sys.exit(1)

@@ -68,7 +68,7 @@ def _mirror(cues: torch.Tensor, masks: torch.Tensor) -> tuple[torch.Tensor, torc
     return cues, masks.flip(3)
 
 
-def train(photos: list[Path], /, *, out: Path, steps: int = 30_000, seed: int = 0) -> None:
+def train(photos: list[Path], /, *, out: Path, steps: int = 42_000, seed: int = 0) -> None:
     """Train on synthetic clips and write OUT/segmenter.onnx. Run it again to resume.
 
     Args:

@@ -5,6 +5,7 @@ Positions are complex numbers, x + iy, in pixels of FINE_WH from the picture's c
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -39,13 +40,14 @@ class Clip:
     def __init__(self, sprites: Sprites) -> None:
         self._sprites = sprites
         self._rng = rng = sprites.rng
-        self._frames = int(rng.integers(30, 75))
+        self._frames = int(rng.integers(30, 90))
         self._time = np.arange(self._frames)
         self._pace = float(np.exp(rng.normal(0, 0.6)))  # covers slow hands and slow cameras
         self._layers: list[Layer] = []
+        sprites.roundness = rng.uniform(0, 1)
         kind = str(rng.choice(["held", "loose", "nothing"], p=[0.66, 0.22, 0.12]))
         follows = rng.random() < {"held": 0.3, "loose": 0.6, "nothing": 0.0}[kind]
-        start = 0 if follows or rng.random() < 0.65 else int(rng.integers(4, 22))
+        start = 0 if follows or rng.random() < 0.55 else int(rng.integers(4, 22))
         swaps = not follows and rng.random() < 0.14
         stop = int(rng.integers(start + 6, start + 30)) if swaps else self._frames
         clock = self._clock(start, stop)
@@ -55,7 +57,7 @@ class Clip:
 
         for _ in range(rng.integers(5)):
             self._add_prop()
-        if rng.random() < 0.25:
+        if rng.random() < 0.35:
             self._add_swaying()
         if rng.random() < 0.2:
             self._add_passer_by()
@@ -66,9 +68,9 @@ class Clip:
             if swaps:
                 span = (resumes, self._frames)
                 self._add_showing(self._clock(*span), span, kind == "held", False, taken)
-        if rng.random() < (0.6 if kind == "nothing" else 0.08):
+        if rng.random() < (0.8 if kind == "nothing" else 0.14):
             empty_hand = self._spot(40) + self._wander_xy(self._time, self._pick(4, 20), 70)
-            self._add_holder(empty_hand, 0, self._log_uniform(14, 55), np.zeros(self._frames), [])
+            self._add_holder(empty_hand, 0, self._log_uniform(18, 60), np.zeros(self._frames), [])
         if rng.random() < 0.2:
             self._add_prop()
 
@@ -123,11 +125,11 @@ class Clip:
         heading = rng.choice([np.pi / 2, -np.pi / 2, 7 * rng.random()])
         root = self._spot(60) - rng.uniform(20, 70) * np.exp(1j * heading)
         for _ in range(rng.integers(1, 4)):
-            length, width = rng.uniform(35, 80), self._log_uniform(3, 14)
-            sway = self._wander(self._time, self._log_uniform(0.015, 0.12), rng.uniform(14, 50))
+            length, width = rng.uniform(35, 80), self._log_uniform(4, 16)
+            sway = self._wander(self._time, self._log_uniform(0.02, 0.18), rng.uniform(14, 50))
             angle = heading + rng.normal(0, 0.25) + sway
             centre = root + self._spot(12) + length / 2 * np.exp(1j * angle)
-            sprite = self._sprites.thing(int(width) + 1, int(length)).transpose(1, 0, 2).copy()
+            sprite = self._sprites.leaf(int(length), int(width) + 1)
             if rng.random() < 0.5:
                 self._add_shadow(sprite, centre + self._spot(70), length, width, angle)
             self._layers.append(Layer(sprite, centre, length, width, angle, SCENERY))
@@ -191,7 +193,7 @@ class Clip:
         size = self._log_uniform(14, 58) if held else self._log_uniform(15, 85)
         stretch = np.exp(rng.normal(0.07, 0.28))
         width, height = size / stretch, size * stretch
-        path = self._wander_xy(clock, self._pick(3, 10, 20, 30), 100)
+        path = self._wander_xy(clock, self._pick(2, 4, 10, 20, 30), 100)
         if followed:
             self._pan = self._pan + rng.uniform(0.3, 1) * path
         position = self._spot(25 if followed else 45) + path + self._travel
@@ -200,7 +202,7 @@ class Clip:
             position += (away if rng.random() < 0.6 else 1 - away) * 150 * np.exp(7j * rng.random())
         angle = rng.normal(0, 0.25) + self._wander(clock, self._pick(0.05, 0.2, 0.7), 80)
         zoom = np.exp(self._wander(clock, self._pick(0.03, 0.1, 0.3), 120))
-        turn = self._wander(clock, self._pick(0, 0.08, 0.3), 80)
+        turn = self._wander(clock, self._pick(0, 0, 0.08, 0.3, 0.6), 80)
         steps = np.abs(np.diff(position, prepend=position[0]))
         moved = np.cumsum(steps) + size / 2 * (np.abs(angle - angle[0]) + np.abs(turn))
         shown = current & (np.maximum.accumulate(moved) > 1.0)
@@ -216,14 +218,14 @@ class Clip:
             released = 1 - self._ramp(span[0] - 12, 12) + self._ramp(span[1], 14)
             hand = float(np.clip(size * self._log_uniform(0.55, 1.9), 14, 62))
             reach = complex(width, height) / 2 * zoom
-            self._add_holder(position, reach, hand, angle, parts, released * (rng.random() < 0.7))
+            self._add_holder(position, reach, hand, angle, parts, released * (rng.random() < 0.85))
             return
         if rng.random() < 0.3:
             top = position - 0.4j * height * zoom * np.exp(1j * angle)
             self._layers.append(
                 self._limb(top - 150j, top, rng.uniform(1, 4), self._sprites.colour(), cloth=True)
             )
-        for _ in range(self._pick(0, 0, 1, 2, 4)):  # legs, wheels or a rider
+        for _ in range(rng.choice([0, 0, 1, 2, 4])):  # legs, wheels or a rider
             joint = 0.4 * (width * rng.uniform(-1, 1) + 1j * height * self._pick(-0.8, 0.8))
             swing = np.angle(joint) + angle + self._wander(clock, rng.uniform(0, 0.7), 20)
             length, girth = size * rng.uniform(0.3, 0.6), size * rng.uniform(0.12, 0.4)
@@ -249,7 +251,7 @@ class Clip:
         rng = self._rng
         skin, shirt = self._sprites.skin(), self._sprites.colour()
         whole = hand < 45 and rng.random() < 0.5
-        jointed = rng.random() < 0.65
+        jointed = rng.random() < 0.75
         heading = np.exp(2j * np.pi * rng.random())
         carried = self._travel + self._pick(0, 0.1, 0.3, 0.8) * (position - self._travel)
         sway = self._wander_xy(self._time * self._pace, self._pick(0, 1, 3, 8), 70)
@@ -258,7 +260,7 @@ class Clip:
         if whole:
             self._add_person(neck, hand * rng.uniform(0.75, 1), skin, shirt)
         fronts = []
-        for side in rng.permutation([-1, 1])[: 1 + (rng.random() < 0.25)]:
+        for side in rng.permutation([-1, 1])[: 1 + (rng.random() < 0.35)]:
             if whole:
                 shoulder = neck + hand * (0.85 * side + 0.4j)
                 elbow = (shoulder + position) / 2 + hand * (
@@ -272,8 +274,8 @@ class Clip:
             local = outward * np.exp(-1j * angle)
             edge = np.hypot(np.real(half_size) * local.real, np.imag(half_size) * local.imag)
             withdrawal = released * (elbow - position) * rng.uniform(0.4, 1.5)
-            fidget = self._wander_xy(self._time, hand * self._pick(0, 0.03, 0.1), 30)
-            gap = hand * (rng.uniform(0.15, 0.65) if jointed else rng.uniform(-0.05, 0.35))
+            fidget = self._wander_xy(self._time, hand * self._pick(0, 0.03, 0.1, 0.2), 40)
+            gap = hand * (rng.uniform(0.15, 0.8) if jointed else rng.uniform(-0.05, 0.35))
             palm = position + outward * (edge + gap) + withdrawal + fidget
             wrist, elbow = palm + outward * hand * 0.42, elbow + withdrawal
             self._layers.append(
@@ -305,26 +307,33 @@ class Clip:
         rng = self._rng
         ahead = np.exp(1j * np.angle(palm - wrist))
         across = 1j * ahead * self._pick(1, -1)
+        if rng.random() < 0.5:
+            below = (palm + grip) / 2 + self._spot(hand / 6)
+            self._add_shadow(
+                self._sprites.limb(skin, 30, 20), below, hand, hand * 0.6, np.angle(ahead)
+            )
         self._layers.append(
             self._limb(palm, (palm + wrist) / 2, hand * rng.uniform(0.45, 0.65), skin)
         )
         spread, curl, in_front = rng.uniform(0.05, 0.2), rng.uniform(0, 0.2), rng.random()
+        straight = rng.random() < 0.5
         fronts: list[Layer] = []
         for place in (1.5, 0.5, -0.5, -1.5, -3):  # the last is the thumb
             thumb = place == -3
             root = palm + hand * (
-                across * max(place, -1.7) * 0.11 + ahead * (-0.2 if thumb else 0.15)
+                across * max(place, -1.7) * 0.13 + ahead * (-0.2 if thumb else 0.15)
             )
             tip = grip + hand * (across * place * spread * 0.7 + ahead * rng.uniform(-0.1, 0.12))
             tip = tip + self._wander_xy(self._time, hand * self._pick(0.01, 0.05), 35)
             knuckle = (root + tip) / 2 + across * hand * curl * (-0.5 if thumb else 1)
-            width, tone = hand * rng.uniform(0.11, 0.17), skin * rng.uniform(0.7, 1.1)
-            bones = [self._limb(root, knuckle, width, tone), self._limb(knuckle, tip, width, tone)]
+            width, tone = hand * rng.uniform(0.1, 0.16), skin * rng.uniform(0.7, 1.1)
+            joints = (root, tip) if straight else (root, knuckle, tip)
+            bones = [self._limb(*ends, width, tone) for ends in pairwise(joints)]
             (fronts if thumb or rng.random() < in_front else self._layers).extend(bones)
         return fronts
 
     def __iter__(self) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        rng, frames = self._rng, self._frames
+        frames = self._frames
         moving = float(np.abs(self._pan).max() > 0)
         lens = np.exp(
             moving * self._wander(self._time, self._pick(0, 0.01, 0.08), 120)

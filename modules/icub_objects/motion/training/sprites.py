@@ -17,6 +17,8 @@ class Sprites:
     def __init__(self, photo_groups: Sequence[Sequence[np.ndarray]], rng: np.random.Generator):
         self._groups = photo_groups
         self.rng = rng
+        self.roundness = 0.5
+        """How much darker limbs are at their edges; hard light draws lines between fingers."""
 
     def colour(self) -> np.ndarray:
         rng = self.rng
@@ -37,7 +39,7 @@ class Sprites:
     def photo(self, width: int, height: int, least_share: float = 0.25) -> np.ndarray:
         rng = self.rng
         group = self._groups[int(rng.integers(len(self._groups)))]
-        photo = group[rng.integers(len(group))]
+        photo = group[int(rng.integers(len(group)))]
         rows, columns = (np.array(photo.shape[:2]) * rng.uniform(least_share, 1)).astype(int)
         y, x = (rng.integers(0, photo.shape[i] - n + 1) for i, n in enumerate((rows, columns)))
         part = photo[y : y + rows, x : x + columns]
@@ -98,7 +100,12 @@ class Sprites:
                 _ellipse(outline, rng.integers(24, 72, 2), axes, 255, rng.uniform(0, 180))
         x, y, columns, rows = cv2.boundingRect(outline)
         outline = outline[y : y + rows, x : x + columns]
-        return self._cut(self.surface(width, height, 0.55, 3), outline)
+        texture = self.surface(width, height, 0.55, 3)
+        if rng.random() < 0.3:  # print
+            ink = self.waves(width, height, int(rng.integers(6, 24))) > rng.uniform(0, 1)
+            ink &= self.waves(width, height, 3) > -0.5
+            texture[ink] = self.colour() / 3 + 0.66 * (texture.mean() < 0.4)
+        return self._cut(texture, outline)
 
     def limb(self, colour: np.ndarray, length: int, width: int, cloth: bool = False) -> np.ndarray:
         """A tapering capsule that lies along x."""
@@ -108,7 +115,20 @@ class Sprites:
         cv2.circle(outline, (_SIDE - tip, 16), tip, 255, -1)
         sides = [[15, 1], [_SIDE - tip, 16 - tip], [_SIDE - tip, 16 + tip], [15, 31]]
         cv2.fillPoly(outline, [np.array(sides, np.int32)], 255)
-        return self._cut(self._shaded(colour, length, width, 0.25 if cloth else 0.15), outline)
+        edge = np.linspace(-1, 1, width, dtype=np.float32)[:, None, None] ** 2
+        texture = self._shaded(colour, length, width, 0.25 if cloth else 0.15)
+        return self._cut(texture * (1 + self.roundness * (0.3 - edge)), outline)
+
+    def leaf(self, length: int, width: int) -> np.ndarray:
+        """A blade that lies along x."""
+        outline = np.zeros((32, _SIDE), np.uint8)
+        _ellipse(outline, (self.rng.integers(48), 16), (self.rng.integers(60, _SIDE), 15), 255)
+        colour = (
+            self.colour()
+            if self.rng.random() < 0.6
+            else self.rng.uniform(0.4, 1.3, 3) * [0.25, 0.5, 0.15]
+        )
+        return self._cut(self._shaded(colour, length, width, 0.4), outline)
 
     def hand(self, skin: np.ndarray, side: int) -> tuple[np.ndarray, np.ndarray]:
         """The parts of a hand behind and before a thing, with the fingers along x."""

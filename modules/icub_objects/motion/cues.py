@@ -37,6 +37,11 @@ def halve(picture: np.ndarray) -> np.ndarray:
     return cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
 
 
+def median(values: np.ndarray) -> float:
+    """NumPy's own takes several times as long on arrays this small."""
+    return float(np.sort(values, axis=None)[values.size // 2])
+
+
 def to_fine(homography: np.ndarray) -> np.ndarray:
     """The same motion, from grid cells to pixels of FINE_WH."""
     return _GRID_TO_FINE @ homography @ _FINE_TO_GRID
@@ -54,9 +59,8 @@ def unexplained_change(
         flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
         borderMode=cv2.BORDER_TRANSPARENT,
     )
-    ratios = ((now[::7, ::7] + np.float32(4)) / (aligned[::7, ::7] + np.float32(4))).ravel()
-    gain = np.partition(ratios, len(ratios) // 2)[len(ratios) // 2]
-    return cv2.absdiff(now, cv2.convertScaleAbs(aligned, alpha=float(gain)))
+    gain = median((now[::7, ::7] + np.float32(4)) / (aligned[::7, ::7] + np.float32(4)))
+    return cv2.absdiff(now, cv2.convertScaleAbs(aligned, alpha=gain))
 
 
 class Cues:

@@ -16,6 +16,7 @@ from icub_objects.motion.cues import (
     TEXTURE,
     Cues,
     halve,
+    median,
     shrink,
     to_fine,
     unexplained_change,
@@ -170,9 +171,9 @@ def _favour_texture(shown: np.ndarray, person: np.ndarray, texture: np.ndarray) 
 
 def _blobs(shown: np.ndarray) -> list[Blob]:
     """The heaviest first."""
-    count, labels, stats, _ = cv2.connectedComponentsWithStats((shown > _OUTLINE).view(np.uint8))
-    largest = sorted(range(1, count), key=lambda label: -stats[label, cv2.CC_STAT_AREA])[:4]
-    masks = [shown * (labels == i) for i in largest if stats[i, cv2.CC_STAT_AREA] >= _SMALLEST_PX]
+    count, labels = cv2.connectedComponents((shown > _OUTLINE).view(np.uint8))
+    areas = np.bincount(labels[labels > 0], minlength=count)
+    masks = [shown * (labels == i) for i in np.argsort(-areas)[:4] if areas[i] >= _SMALLEST_PX]
     blobs = [Blob(mask, float(np.vdot(mask, mask)), float(mask.max())) for mask in masks]
     return sorted(blobs, key=lambda blob: -blob.mass)
 
@@ -183,7 +184,7 @@ def _rests(track: Track, picture: np.ndarray, mask: np.ndarray) -> bool:
     if inside.sum() < 0.5 * np.count_nonzero(track.mask) / 4:  # the camera has turned away
         return False
     change = unexplained_change(picture, track.picture, track.now_to_then)
-    return bool(change[inside].mean() < 2.5 + 1.5 * np.median(change[::4, ::4]))
+    return bool(change[inside].mean() < 2.5 + 1.5 * median(change[::4, ::4]))
 
 
 def _is_same(picture: np.ndarray, before: np.ndarray) -> bool:
@@ -192,6 +193,8 @@ def _is_same(picture: np.ndarray, before: np.ndarray) -> bool:
 
 def _is_cut(picture: np.ndarray, before: np.ndarray) -> bool:
     """Whether the two have too little in common to follow anything across."""
+    if cv2.norm(picture, before, cv2.NORM_L1) < 5 * picture.size:
+        return False
     thumbnails = np.stack([halve(halve(p)).ravel() for p in (picture, before)]).astype(np.float32)
     now, then = thumbnails - thumbnails.mean(1, keepdims=True)
     return bool(now @ then <= 0.25 * max(now @ now, then @ then))

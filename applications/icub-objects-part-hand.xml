@@ -51,7 +51,7 @@
     <protocol>tcp</protocol>
   </connection>
   <connection persist="true">
-    <from>/objectTeacher/speech:o</from>
+    <from>/objectTeacher/text:o</from>
     <to>/objectViewer/speech:i</to>
     <protocol>fast_tcp</protocol>
   </connection>

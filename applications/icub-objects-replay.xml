@@ -12,7 +12,15 @@
     <parameters>--platform replay</parameters>
     <node>${node}</node>
   </module>
+  <module>
+    <name>speechListener</name>
+    <parameters>--wake_word false</parameters>
+    <node>${node}</node>
+  </module>
 
+  <application>
+    <name>icub-objects-part-voice</name>
+  </application>
   <application>
     <name>icub-objects-part-hand</name>
   </application>

@@ -9,13 +9,17 @@ import pytest
 from icub_objects.features.settings import ExtractorSettings
 from icub_objects.ports import network
 from icub_objects.ports.spec import use_one_thread
+from icub_objects.speech.settings import ListenerSettings
 
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 
 
 def pytest_configure(config):
     use_one_thread()
-    models = [ExtractorSettings().fetch().parent]
+    from icub_objects.speech import voice
+
+    models = [ExtractorSettings().fetch().parent, ListenerSettings().fetch()]
+    models.append(voice.fetch(voice.VOICES["en"]).parent)
     scratch = tempfile.TemporaryDirectory(prefix="icub-objects-tests-")
     config.add_cleanup(scratch.cleanup)
     home = Path(scratch.name)

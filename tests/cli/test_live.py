@@ -27,6 +27,7 @@ def test_demo(user, tmp_path):
     printed = cli("demo", "--out", tmp_path / "out", env=user).stdout
     assert "5 of 5 answers were right" in printed
     assert "I don't know this one" in printed
+    assert "You type" not in printed
     assert len(Clip(tmp_path / "out" / "demo.mp4")) > 300
     assert not (tmp_path / "home").exists()
 
@@ -45,7 +46,9 @@ def test_run_say_and_doctor(user):
             assert any(line.startswith("Ready") for line in run.stdout)
             print("stage show mug", file=run.stdin, flush=True)
             assert "Now I know the red mug." in cli("say", "this is a red mug", env=user).stdout
-            assert cli("say", "what", "is", "this?", env=user).stdout == "This is the red mug.\n"
+            assert (
+                cli("say", "what", "is", "this?", env=user).stdout == "I recognise the red mug.\n"
+            )
             assert "frames a second" in cli("doctor", env=user).stdout
             (camera,) = (
                 p for p in psutil.Process(run.pid).children(True) if p.name() == "stageCamera"

@@ -1,6 +1,8 @@
 """The whole chain as processes, driven through objectTeacher's rpc port."""
 
+import signal
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import partial
 
 import pytest
@@ -43,7 +45,7 @@ def chain(name_server, tmp_path_factory):
         for module in ("stageCamera", "motionSegmenter", "featureExtractor", "objectTeacher"):
             chain.restart(module)
         chain.restart_classifier()
-        chain.said = chain.record("/objectTeacher/speech:o", "Bottle")
+        chain.said = chain.record("/objectTeacher/text:o", "Bottle")
         yield chain
 
 
@@ -73,6 +75,7 @@ def test_teach_ask_correct_undo_rename_forget():
     assert teacher("list")[0] == ["mug"]
     teacher("undo")
     teacher("say", "Forget the tazza rossa 2.")
+    teacher("say", "yes")
     assert teacher("list")[0] == []
     with pytest.raises(UserError, match="nothing that I can undo"):
         teacher("undo")
@@ -143,6 +146,58 @@ def test_a_kill_keeps_the_acknowledged_lesson_and_drops_the_running_one(chain):
     assert teacher("list")[0] == ["mug"]
     show("mug")
     assert teacher("what")[0] == "mug"
+
+
+def test_a_misheard_name_is_corrected_without_showing_again():
+    show("mug")
+    teacher("teach", "mug")
+    show("ball")
+    with ThreadPoolExecutor() as pool:
+        lesson = pool.submit(teacher, "say", "this is a bowl")
+        until(lambda: status("objectTeacher")["lesson"])
+        teacher("say", "no, it's a mug")
+        assert lesson.result()[0] == "mug"
+    teacher("say", "no")
+    teacher("say", "B A L L")
+    assert teacher("list")[0] == ["ball", "mug"]
+    assert teacher("what")[0] == "ball"
+    teacher("undo")
+    assert teacher("list")[0] == ["mug"]
+
+
+def test_forgetting_waits_for_a_yes_and_a_bare_name_for_a_question():
+    show("book")
+    for idle in ("yes", "book"):
+        with pytest.raises(UserError, match="did not understand"):
+            teacher("say", idle)
+    assert teacher("say", "what is this")[-1].endswith("tell me its name.")
+    teacher("say", "book")
+    for sentences in (["forget the book", "no"], ["forget everything", "what do you know", "yes"]):
+        for sentence in sentences:
+            with suppress(UserError):
+                teacher("say", sentence)
+        assert teacher("list")[0] == ["book"]
+    teacher("say", "forget everything")
+    teacher("say", "yes")
+    assert teacher("list")[0] == []
+
+
+def test_heard_text_needs_the_robots_name_and_a_stuck_ispeak_stops_nothing(chain):
+    with Rig() as rig:
+        rig.start("speechListener", "--attention_s", 0)
+        ispeak = rig.spawn("yarp", "read", "/iSpeak", port="/iSpeak")
+        chain.connect_platform("icub")
+        ispeak.send_signal(signal.SIGSTOP)
+        rig.callback(ispeak.kill)
+        heard = rig.record("/speechListener/heard:o", "Bottle")
+        keyboard = rig.writer("/speechListener/text:i", "Bottle")
+        show("can")
+        keyboard.write(["this is our lab"])
+        keyboard.write(["iCub, this is a can", 0.9])
+        until(lambda: "can" in ask("/rlsClassifier/rpc", "names"))
+        assert [verdict for (_, verdict), _ in heard] == ["not addressed", "command"]
+        assert [teacher("list")[0] for _ in range(5)] == [["can"]] * 5
+        until(lambda: status("speechListener")["names"] == 1)
 
 
 def test_a_change_of_network_relearns_from_the_pictures(chain, other_model):

@@ -17,7 +17,7 @@ def demo(
     keep: bool = False,
     model: Model | None = None,
 ) -> None:
-    """Teach a few objects, ask about them, and save a video of it.
+    """Teach a few objects by voice, ask about them, and save a video of it.
 
     Args:
         clip: NAME=PATH of real footage, taught from its first half and asked about on its second.
@@ -35,12 +35,16 @@ def demo(
             raise UserError(f"--clip takes NAME=PATH, such as mug=mug.mp4, not {entry!r}")
         clips.append((clean_name(name), Clip(Path(path).expanduser())))
     require_yarp()
+    from icub_objects.cli.sentences import record
+
+    # First, because the voice may have to be downloaded, and the demo's network has no way out.
+    recordings = record([name for name, _ in clips])
     out.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix="icub-objects-") as home:
         os.environ["YARP_DATA_HOME"] = home  # the memory goes there, and no user's ini is read
-        options: dict = {"replayCamera": {"loop": False}}
+        options: dict = {}
         if model:
-            options["featureExtractor"] = {"model": session.model_option(model)}
+            options["featureExtractor"] = {"model": session.name_or_path(model)}
         platform, window = "replay" if clips else "stage", keep and session.has_display()
         print("Starting the modules through yarpmanager...", flush=True)
         with session.application(
@@ -49,6 +53,6 @@ def demo(
             from icub_objects.cli.script import perform
 
             app.wait_for_answers()
-            perform(app, clips, out / "demo.mp4")
+            perform(app, clips, recordings, Path(home), out / "demo.mp4")
             if keep:
                 session.converse(app)

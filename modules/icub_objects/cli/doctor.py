@@ -11,8 +11,11 @@ from icub_objects.errors import UserError
 from icub_objects.features.settings import ExtractorSettings
 from icub_objects.ports import applications, network
 from icub_objects.ports.spec import all_specs
+from icub_objects.speech.settings import ListenerSettings
 
 _YARP_VERSION = "3.12"
+_MICROPHONE = "/microphone/audio:o"
+_SILENT_DB, _CLIPPING_DB = -70, -0.1
 _PROGRAMS = ("yarpserver", "yarpmanager-console", "fc-match")
 _CHAIN = (
     ("motionSegmenter", "img:i"),
@@ -27,7 +30,7 @@ class Finding(NamedTuple):
 
 
 def doctor(platform: str | None = None, /, *, fetch: bool = False) -> None:
-    """Check bindings, programs, name server, modules and connections, and say how to mend each.
+    """Check bindings, name server, modules, connections and microphone, and say how to mend each.
 
     Args:
         platform: The application to check. Default: the one that is running.
@@ -36,7 +39,12 @@ def doctor(platform: str | None = None, /, *, fetch: bool = False) -> None:
     if platform:
         applications.platform_file(platform)
     if fetch:
-        print(f"ok       the network is ready in {ExtractorSettings().fetch().parent}")
+        from icub_objects.speech import voice
+
+        ListenerSettings().fetch()
+        if voice.installed():
+            voice.fetch(voice.VOICES["en"])
+        print(f"ok       the models are ready in {ExtractorSettings().fetch().parents[1]}")
     all_fine = True
     for fine, text in _examine(platform):
         print(f"{'ok' if fine else 'PROBLEM':9}{text}", flush=True)
@@ -72,6 +80,17 @@ def _version() -> Finding:
     if version.startswith(f"{_YARP_VERSION}."):
         return Finding(True, f"YARP {version}, with its Python bindings")
     return Finding(False, f"YARP is {version}: install {_YARP_VERSION}, as `pixi install` does")
+
+
+def _microphone(status: dict) -> Finding:
+    level = f"the microphone peaks at {status['level_db']:.0f} dB"
+    if not dict(status["rates_hz"])["audio:i"]:
+        return Finding(False, "no sound arrives: send startRecording_RPC to /microphone/rpc")
+    if status["level_db"] < _SILENT_DB:
+        return Finding(False, f"{level}, which is silence: unmute it, or choose another input")
+    if status["level_db"] > _CLIPPING_DB:
+        return Finding(False, f"{level} and clips: turn its gain down")
+    return Finding(True, level + (", but the listener is muted" if status["muted"] else ""))
 
 
 def _linked(source: str, target: str) -> bool:
@@ -113,10 +132,16 @@ def _examine_application(platform: str | None) -> Iterator[Finding]:
         except UserError as error:
             yield Finding(False, f"{error}: start {module} in yarpmanager, or `run {platform}`")
     for source, target in application.connections:
-        if source not in present and source.split("/")[1] not in application.executables:
+        if source == _MICROPHONE and "yarpdev" not in application.executables:
+            continue  # this platform brings no microphone
+        if target == "/iSpeak" and target not in present:
+            yield Finding(False, "/iSpeak is missing, so the robot is silent: start iSpeak")
+        elif source not in present and source.split("/")[1] not in application.executables:
             yield Finding(False, f"{source} is missing: start the program that owns it")
         elif {source, target} <= present and not _linked(source, target):
             yield Finding(False, f"a connection is missing: yarp connect {source} {target}")
+    if "speechListener" in statuses and _MICROPHONE in present:
+        yield _microphone(statuses["speechListener"])
     for module, port in (link for link in _CHAIN if link[0] in statuses):
         rate_hz = dict(statuses[module]["rates_hz"])[port]
         if not rate_hz:

@@ -1,7 +1,7 @@
 """Commands for a live application."""
 
 import sys
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 
 from icub_objects.cli import session
@@ -20,6 +20,7 @@ def run(
     memory: Path | None = None,
     visitor: bool = False,
     clip: Path | None = None,
+    language: str | None = None,
     model: Model | None = None,
 ) -> None:
     """Start an application through yarpmanager, take typed commands, and stop it on Ctrl-C.
@@ -29,6 +30,7 @@ def run(
         memory: The memory's folder, instead of the platform's own in your YARP context.
         visitor: Work on a copy of the memory that is thrown away at the end.
         clip: The recording that the replay platform plays.
+        language: en, it, or the path of a phrase file.
     """
     applications.platform_file(platform)
     if (platform == "replay") != (clip is not None):
@@ -46,9 +48,17 @@ def run(
     given: dict[str, dict[str, object]] = {
         "rlsClassifier": {"memory": memory, "visitor": visitor},
         "replayCamera": {"clip": clip},
-        "featureExtractor": {"model": session.model_option(model)},
+        "objectTeacher": {"language": session.name_or_path(language)},
+        "speechListener": {"language": session.name_or_path(language)},
+        "featureExtractor": {"model": session.name_or_path(model)},
     }
     options = {name: {k: v for k, v in values.items() if v} for name, values in given.items()}
+    if platform != "icub":
+        from icub_objects.speech import voice
+
+        if voice.installed():
+            with suppress(UserError):  # now, since a private network has no way out
+                voice.fetch(voice.VOICES["it" if language == "it" else "en"])
     window = session.has_display()
     with session.application(
         platform, options, private=private, window=window, announce=True
@@ -60,7 +70,8 @@ def run(
             print(f"{error}; `icub-objects doctor` says why.")
         if platform == "stage":
             print('"stage show mug" brings in the mug, ball, bottle, book, cone or can.')
-        session.converse(app)
+        with session.speaking_aloud() if platform != "icub" else nullcontext():
+            session.converse(app)
 
 
 def say(*sentence: str) -> None:

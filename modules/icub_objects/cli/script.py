@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
@@ -10,65 +10,99 @@ import cv2
 import numpy as np
 
 from icub_objects.cli import session
+from icub_objects.cli.sentences import QUESTION, TAUGHT, UNTAUGHT, Recordings, teaching_sentences
 from icub_objects.errors import UserError
 from icub_objects.formats.clips import Clip
 from icub_objects.memory.names import name_key
 from icub_objects.ports.channels import ask, overhearing
 from icub_objects.ports.launcher import Launch
+from icub_objects.ports.microphone import playing
 from icub_objects.stage.settings import CameraSettings
+from icub_objects.teaching.language import Language
 
-_TAUGHT, _UNTAUGHT = ("mug", "ball", "bottle", "book"), "cone"
 _VIDEO_WH = (640, 480)
 
 Scene = tuple[str, Callable[[], None]]  # an object's name, and how to bring it before the camera
 
 
-def perform(launch: Launch, clips: list[tuple[str, Clip]], video: Path) -> None:
+def perform(
+    launch: Launch,
+    clips: list[tuple[str, Clip]],
+    recordings: Recordings,
+    scratch: Path,
+    video: Path,
+) -> None:
     lessons, questions = _replay_scenes(clips) if clips else _stage_scenes(launch)
-    taught = {name_key(name) for name, _ in lessons}
-    right = 0
-    with _recording(video), session.printing_speech("iCub: ") as was_printed:
+    words, right = Language().reply, 0
+    said: list[str] = []
+    with (
+        _recording(video),
+        session.printing_speech("iCub: ") as was_printed,
+        session.printing_heard() as heard,
+        overhearing(session.TEACHER_TEXT, "Bottle", lambda message, _: said.append(message[0])),
+    ):
+
+        def speak(sentences: list[str], note: str = "") -> bool:
+            """Say one sentence after another until the robot replies."""
+            said.clear()
+            for sentence in sentences:
+                print(f"\n You: {sentence}{note}", flush=True)
+                heard.clear()
+                with playing(*recordings[sentence], scratch), suppress(UserError):
+                    launch.wait_until(lambda: any(v == "command" for _, v in heard), "", 7)
+                    launch.wait_until(lambda: said, "", 4)
+                    return True
+            return False
+
+        def lesson() -> str:
+            return dict(ask(session.TEACHER, "status"))["lesson"]
+
         for name, show in lessons:
-            show()
-            print(f"\n You: teach {name}", flush=True)
-            session.exchange(("teach", name), was_printed)
+            if not clips:
+                show()
+            if speak(teaching_sentences(name)) and (understood := lesson()):
+                if name_key(understood) != name_key(name):
+                    print(f" You type: correct {name}", flush=True)
+                    session.exchange(("correct", name), was_printed)
+                if clips:
+                    show()
+                launch.wait_until(lambda: not lesson(), "the lesson did not end", 60)
+                time.sleep(0.3)
         for name, show in questions:
             show()
-            expected = name_key(name) if name_key(name) in taught else ""
-            note = name if expected else f"{name}, which was never taught"
-            print(f"\n You: what is this? [showing: {note}]", flush=True)
-            reply = session.exchange(("what",), was_printed)
-            right += reply is not None and (reply[0] and name_key(reply[0])) == expected
-            time.sleep(0.7)  # for the video's sake
+            taught = name != UNTAUGHT or bool(clips)
+            note = f" [showing: {name}{'' if taught else ', which was never taught'}]"
+            expected = words("known", name=name) if taught else words("unknown")
+            right += speak([QUESTION] * 2, note) and said[0].casefold().startswith(
+                expected.casefold()
+            )
     print(f"\n{right} of {len(questions)} answers were right. The video is {video}", flush=True)
 
 
 def _stage_scenes(launch: Launch) -> tuple[list[Scene], list[Scene]]:
     camera = partial(ask, "/stageCamera/rpc")
 
-    def show(thing: str, after_s: float) -> None:
+    def show(thing: str) -> None:
         camera("show", thing)
         showing = lambda: dict(camera("status"))["showing"] == thing  # noqa: E731
         launch.wait_until(showing, f"the stage did not show the {thing}", 30)
-        time.sleep(after_s)
 
-    lessons = [(thing, partial(show, thing, 0.2)) for thing in _TAUGHT]
-    questions = [(thing, partial(show, thing, 0.6)) for thing in (*_TAUGHT, _UNTAUGHT)]
+    lessons = [(thing, partial(show, thing)) for thing in TAUGHT]
+    questions = [(thing, partial(show, thing)) for thing in (*TAUGHT, UNTAUGHT)]
     return [*lessons], [*questions]
 
 
 def _replay_scenes(clips: list[tuple[str, Clip]]) -> tuple[list[Scene], list[Scene]]:
-    def play(clip: Clip, first: int, count: int, after_s: float) -> None:
+    def play(clip: Clip, first: int, count: int, loop: bool) -> None:
+        ask("/replayCamera/rpc", "set", "loop", loop)
         ask("/replayCamera/rpc", "play", clip.path.absolute().as_uri(), first, count)
-        time.sleep(after_s)
 
     lessons: list[Scene] = []
     questions: list[Scene] = []
     for name, clip in clips:
         half = len(clip) // 2
-        lessons.append((name, partial(play, clip, 0, half, 0.2)))
-        middle_s = min(3, half / 2 / CameraSettings.rate_hz)
-        questions.append((name, partial(play, clip, half, 0, middle_s)))
+        lessons.append((name, partial(play, clip, 0, half, False)))
+        questions.append((name, partial(play, clip, half, 0, True)))
     return lessons, questions
 
 

@@ -14,13 +14,16 @@ from icub_objects.errors import UserError
 from icub_objects.features.settings import ExtractorSettings
 from icub_objects.ports import network
 from icub_objects.ports.spec import require_yarp
+from icub_objects.speech.settings import ListenerSettings
 from icub_objects.teaching.settings import LONGEST_LESSON_S
 
 if TYPE_CHECKING:
     from icub_objects.ports.launcher import Launch
 
 TEACHER = "/objectTeacher/rpc"
-TEACHER_SPEECH = "/objectTeacher/speech:o"
+TEACHER_TEXT = "/objectTeacher/text:o"
+LISTENER = "/speechListener/rpc"
+LISTENER_HEARD = "/speechListener/heard:o"
 
 
 def has_display() -> bool:
@@ -45,6 +48,7 @@ def application(
     """Run a platform's application: on the user's name server, or a `private` one."""
     extractor = options.get("featureExtractor", {})
     ExtractorSettings(str(extractor.get("model", ExtractorSettings.model))).fetch()
+    ListenerSettings().fetch()
     with ExitStack() as stack:
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="icub-objects-")))
         variables = {}
@@ -63,8 +67,9 @@ def application(
         yield launch
 
 
-def model_option(model: str | None) -> Path | str | None:
-    return Path(model) if model and Path(model).is_dir() else model
+def name_or_path(text: str | None) -> Path | str | None:
+    """Modules run in another folder, so what names a file must reach them as a path."""
+    return Path(text) if text and Path(text).exists() else text
 
 
 @contextmanager
@@ -87,8 +92,43 @@ def printing_speech(prefix: str = "") -> Iterator[Callable[[str], bool]]:
             said.clear()
             return found
 
-    with overhearing(TEACHER_SPEECH, "Bottle", show):
+    with overhearing(TEACHER_TEXT, "Bottle", show):
         yield was_printed
+
+
+@contextmanager
+def printing_heard() -> Iterator[list[list[str]]]:
+    """Print what the listener hears, and give a list that fills with its (text, verdict) pairs."""
+    from icub_objects.ports.channels import overhearing
+
+    heard: list[list[str]] = []
+
+    def show(message: list, _: object) -> None:
+        text, verdict = message
+        if verdict != "own voice":
+            print(f"  (heard {text!r}: {verdict})", flush=True)
+        heard[:] = [*heard[-9:], message]
+
+    with overhearing(LISTENER_HEARD, "Bottle", show):
+        yield heard
+
+
+@contextmanager
+def speaking_aloud() -> Iterator[None]:
+    """Give the teacher a voice on this computer, where Piper and a player are installed."""
+    from icub_objects.ports.channels import ask, overhearing
+    from icub_objects.speech import voice
+    from icub_objects.teaching.language import Language
+
+    with ExitStack() as stack:
+        speaker = voice.VOICES.get(Language(ask(TEACHER, "get", "language")[0]).code)
+        if speaker and voice.can_play():
+            try:
+                speak = stack.enter_context(voice.loudspeaker(speaker))
+                stack.enter_context(overhearing(TEACHER_TEXT, "Bottle", lambda m, _: speak(m[0])))
+            except UserError as error:
+                print(f"Replies are printed only, because {error}")
+        yield
 
 
 def exchange(request: tuple[str, ...], was_printed: Callable[[str], bool]) -> list | None:
@@ -112,11 +152,13 @@ def converse(launch: "Launch") -> None:
     done = threading.Event()
 
     def handle(line: str) -> None:
-        if not line.startswith("stage "):
-            exchange(("say", line), was_printed)
-            return
         try:
-            ask("/stageCamera/rpc", *line.split()[1:])
+            if line in ("mute", "unmute", "talk"):
+                ask(LISTENER, line)
+            elif line.startswith("stage "):
+                ask("/stageCamera/rpc", *line.split()[1:])
+            else:
+                exchange(("say", line), was_printed)
         except UserError as error:
             print(error, flush=True)
 
@@ -132,8 +174,11 @@ def converse(launch: "Launch") -> None:
                 worker.start()
                 worker.join(0 if os.isatty(0) else None)
 
-    with printing_speech("iCub: ") as was_printed, suppress(KeyboardInterrupt):
-        print('Ready. Type "this is a mug", "what is this" or "list". Ctrl-C stops.', flush=True)
+    with printing_speech("iCub: ") as was_printed, printing_heard(), suppress(KeyboardInterrupt):
+        print(
+            'Ready. Say or type "this is a mug", "what is this" or "list". Ctrl-C stops.',
+            flush=True,
+        )
         threading.Thread(target=read, daemon=True).start()
         while not done.wait(0.3):
             print(launch.new_faults(), end="", flush=True)

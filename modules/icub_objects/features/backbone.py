@@ -7,7 +7,8 @@ from pathlib import Path
 import timm
 import torch
 
-from icub_objects.networks.export import export, exporter_main
+from icub_objects.networks.cache import exporter_main
+from icub_objects.networks.export import export
 
 _MAPS = 4  # the last ones; earlier maps are large and add nothing to a colour histogram
 

@@ -52,13 +52,24 @@ class Learner:
             if self.rls is None or features_id != self.features_id:
                 raise UserError("the network changed during the lesson")
             lesson_id = self.memory.add_lesson(name, views, features_id)
-            object_id = self.memory.find(name)
-            vectors = np.array([view.vector for view in views])
-            self._lessons[lesson_id] = object_id, vectors
-            self.rls.add(object_id, vectors)
-            self._regroup(object_id, len(vectors))
-            self._publish()
+            self._learn(lesson_id, name, np.array([view.vector for view in views]))
             return lesson_id
+
+    def relabel(self, lesson_id: str, name: str) -> None:
+        with self._lock:
+            self.memory.move_lesson(lesson_id, name)
+            if lesson_id in self._lessons:
+                _, vectors = self._lessons[lesson_id]
+                self._unlearn([lesson_id])
+                self._learn(lesson_id, name, vectors)
+
+    def _learn(self, lesson_id: str, name: str, vectors: np.ndarray) -> None:
+        assert self.rls is not None
+        object_id = self.memory.find(name)
+        self._lessons[lesson_id] = object_id, vectors
+        self.rls.add(object_id, vectors)
+        self._regroup(object_id, len(vectors))
+        self._publish()
 
     def rename(self, old: str, new: str) -> None:
         with self._lock:

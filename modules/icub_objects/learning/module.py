@@ -120,25 +120,25 @@ class RlsClassifier(Module[ClassifierSettings]):
             self._running = Running(clean_name(name), mark, self._sight.features_id, Lesson(views))
         return []
 
-    def _lesson(self, mark: str) -> Running:
+    def _lesson(self, mark: str, name: str) -> Running:
         if (running := self._running) is None or running.mark != mark:
             raise UserError("the classifier lost the lesson")
-        running.asked_at = time.monotonic()
+        running.name, running.asked_at = clean_name(name), time.monotonic()
         return running
 
     @command
-    def progress(self, mark: str) -> list:
+    def progress(self, mark: str, name: str) -> list:
         """Reply with the views gathered, whether their object is in view, and whether any is."""
         self._require_ready()
         with self._lock:
-            lesson = self._lesson(mark).lesson
+            lesson = self._lesson(mark, name).lesson
             return [len(lesson.views), lesson.in_view, bool(self._sight.views)]
 
     @command
-    def commit(self, mark: str) -> list:
+    def commit(self, mark: str, name: str) -> list:
         """Store the gathered views. Reply with the lesson's id, once it is on the disk."""
         with self._lock:
-            running, self._running = self._lesson(mark), None
+            running, self._running = self._lesson(mark, name), None
         return [self._learner.teach(running.name, running.lesson.views, running.features_id)]
 
     @command
@@ -170,6 +170,12 @@ class RlsClassifier(Module[ClassifierSettings]):
         for view in reversed(asked.views):  # the newest is the one that was asked about
             lesson.offer([replace(view, moving=True)])
         return [self._learner.teach(name, lesson.views, asked.features_id)]
+
+    @command
+    def relabel(self, lesson_id: str, name: str) -> list:
+        """Move one lesson to a new or known name."""
+        self._learner.relabel(lesson_id, name)
+        return []
 
     @command
     def drop(self, lesson_id: str) -> list:

@@ -125,9 +125,17 @@ class Memory:
             database.execute("DELETE FROM objects")
 
     def drop_lesson(self, lesson_id: str) -> None:
-        """Remove a lesson, and its object too if that was its only one."""
+        self._change_lesson("DELETE FROM lessons WHERE id = ?", lesson_id)
+
+    def move_lesson(self, lesson_id: str, name: str) -> None:
+        with self.transaction():
+            query = "UPDATE lessons SET object_id = ? WHERE id = ?"
+            self._change_lesson(query, self._ensure(name), lesson_id)
+
+    def _change_lesson(self, query: str, *values: object) -> None:
+        """An object that is left with no lesson goes too."""
         with self.transaction() as database:
-            if not database.execute("DELETE FROM lessons WHERE id = ?", (lesson_id,)).rowcount:
+            if not database.execute(query, values).rowcount:
                 raise UserError("that lesson is no longer in the memory")
             database.execute("DELETE FROM objects WHERE id NOT IN (SELECT object_id FROM lessons)")
 
@@ -202,13 +210,15 @@ class Memory:
             row = database.execute("SELECT id FROM objects WHERE key = ?", (name_key(name),))
             return next((object_id for (object_id,) in row), None)
 
+    def _ensure(self, name: str) -> int:
+        with self.transaction() as database:
+            row = clean_name(name), name_key(name)
+            database.execute("INSERT OR IGNORE INTO objects (name, key) VALUES (?, ?)", row)
+            return self.find(name)
+
     def _insert(self, name: str, lesson_id: str, taught_at: str, pictures: list[tuple]) -> None:
         with self.transaction() as database:
-            database.execute(
-                "INSERT OR IGNORE INTO objects (name, key) VALUES (?, ?)",
-                (clean_name(name), name_key(name)),
-            )
-            lesson = (lesson_id, self.find(name), taught_at)
+            lesson = (lesson_id, self._ensure(name), taught_at)
             database.execute("INSERT INTO lessons VALUES (?, ?, ?)", lesson)
             database.executemany(
                 "INSERT INTO pictures VALUES (NULL, ?, ?, ?, ?, ?, ?)",

@@ -4,6 +4,7 @@ import hashlib
 import re
 import subprocess
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 from filelock import FileLock
@@ -41,3 +42,12 @@ def cached_export(exporter: str, model: str, *arguments: str) -> Path:
                     raise UserError(f"the model {model} cannot be prepared: {cause}")
                 complete.touch()
     return folder
+
+
+def exporter_main(exporter: Callable[..., None]) -> None:
+    """Run an exporter as `cached_export` expects: a failure's cause goes to standard output."""
+    try:
+        exporter(Path(sys.argv[1]), *sys.argv[2:])
+    except Exception as error:  # the model libraries, the hub and the exporter share no base class
+        print(str(error)[:300])
+        sys.exit(1)

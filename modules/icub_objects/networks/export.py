@@ -1,9 +1,7 @@
 """Exporting PyTorch networks to ONNX."""
 
 import logging
-import sys
 import warnings
-from collections.abc import Callable
 from pathlib import Path
 
 import onnx
@@ -34,10 +32,11 @@ def export(
         onnx.save(model, scratch)
 
 
-def exporter_main(exporter: Callable[..., None]) -> None:
-    """Run an exporter as `networks.cache` expects: a failure's cause goes to standard output."""
-    try:
-        exporter(Path(sys.argv[1]), *sys.argv[2:])
-    except Exception as error:  # the model libraries, the hub and the exporter share no base class
-        print(str(error)[:300])
-        sys.exit(1)
+def quantise(path: Path) -> None:
+    """Rewrite a network with 8-bit weights in its matrix products."""
+    from onnxruntime.quantization import quantize_dynamic
+
+    model = onnx.load(path)
+    del model.graph.value_info[:]  # the exporter's symbolic sizes trip the quantiser's inference
+    # Seven bits, because AVX2 without VNNI saturates on eight, and all machines must agree.
+    quantize_dynamic(model, path, ["MatMul", "Gemm"], per_channel=True, reduce_range=True)

@@ -1,16 +1,11 @@
 """Running ONNX networks."""
 
-import os
 from pathlib import Path
 
 import numpy as np
+import onnxruntime
 
 from icub_objects.errors import UserError
-
-# Read when the library loads; without it, ONNX Runtime reports its use to its makers.
-os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-
-import onnxruntime
 
 _GPU = "CUDAExecutionProvider"
 

@@ -14,6 +14,7 @@ from icub_objects.ports import wire
 
 _READERS: dict[str, Callable[[Any], Any]] = {
     "Bottle": wire.read_bottle,
+    "Sound": wire.read_sound,
     "ImageRgb": lambda image: wire.pixels(image).copy(),
     "ImageMono": lambda image: wire.pixels(image).copy(),
     "Vector": lambda vector: wire.numbers(vector).copy(),

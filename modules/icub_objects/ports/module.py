@@ -2,6 +2,7 @@
 
 import inspect
 import os
+import queue
 import signal
 import sys
 import threading
@@ -24,6 +25,7 @@ from icub_objects.ports.wire import fill_bottle, read_bottle
 
 _RATE_WINDOW_S = 2.0
 _CLOSING_S = 5.0
+_OUTBOX_MESSAGES = 100
 
 
 def command[F: Callable[..., list]](method: F) -> F:
@@ -44,6 +46,7 @@ class Module[S: Settings](yarp.RFModule):
         self._spec, self._prefix = spec, prefix
         self._streams: dict[str, Stream] = {}
         self._clients: dict[str, Client] = {}
+        self._outboxes: dict[str, Callable[[Any, yarp.Stamp | None], None]] = {}
         self._rpc = yarp.Port()
         self._threads: list[threading.Thread] = []
         self._arrivals: dict[str, deque[float]] = {}
@@ -87,6 +90,8 @@ class Module[S: Settings](yarp.RFModule):
                 self._clients[port.name] = Client(name, f"the {port.name.removesuffix(':rpc')}")
             else:
                 self._streams[port.name] = Stream(name, port.type, port.lossless)
+                if port.lossless and port.name.endswith(":o"):
+                    self._outboxes[port.name] = self._outbox(port.name)
         self.start()
         self.attach(self._rpc)
         open_port(self._rpc, f"{self._prefix}/rpc")  # last, so that an answer means it is ready
@@ -127,7 +132,7 @@ class Module[S: Settings](yarp.RFModule):
 
         def guarded(read: Callable[[], Any], stamp: yarp.Stamp) -> None:
             arrivals.append(time.monotonic())
-            with self._surviving():
+            with self.surviving():
                 handle(read(), stamp)
 
         self._streams[port].listen(guarded)
@@ -138,7 +143,7 @@ class Module[S: Settings](yarp.RFModule):
         def run() -> None:
             due = time.monotonic()
             while not self.stopping.wait(due - time.monotonic()):
-                with self._surviving():
+                with self.surviving():
                     step()
                 due = max(due + (period_s() if callable(period_s) else period_s), time.monotonic())
 
@@ -146,7 +151,7 @@ class Module[S: Settings](yarp.RFModule):
         self._threads[-1].start()
 
     @contextmanager
-    def _surviving(self) -> Iterator[None]:
+    def surviving(self) -> Iterator[None]:
         """One bad message must not end a module, nor flood the log."""
         try:
             yield
@@ -162,7 +167,24 @@ class Module[S: Settings](yarp.RFModule):
     def send(self, port: str, stamp: yarp.Stamp | None, make: Callable[[], Any]) -> None:
         """Write what `make` returns; it is not called while nobody listens."""
         if self.connected(port):
-            self._streams[port].write(make(), stamp)
+            self._outboxes.get(port, self._streams[port].write)(make(), stamp)
+
+    def _outbox(self, port: str) -> Callable[[Any, yarp.Stamp | None], None]:
+        """A lossless write waits for its reader, so a thread of its own does the waiting."""
+        waiting: queue.Queue = queue.Queue(_OUTBOX_MESSAGES)
+
+        def post(value: Any, stamp: yarp.Stamp | None) -> None:
+            with self.surviving():
+                if waiting.full():
+                    raise UserError(f"a reader of {port} is stuck, so messages are being dropped")
+                waiting.put((value, stamp))
+
+        def deliver() -> None:
+            while True:
+                self._streams[port].write(*waiting.get())
+
+        threading.Thread(target=deliver, daemon=True).start()
+        return post
 
     def call(self, port: str, *request: Any) -> list:
         if self.stopping.is_set():

@@ -18,7 +18,7 @@ class Port(NamedTuple):
     """A port. Its name ends in `:i` or `:o`, or in `:rpc` for a client of another module."""
 
     name: str
-    type: Literal["Bottle", "ImageRgb", "ImageMono", "Vector"]
+    type: Literal["Bottle", "ImageRgb", "ImageMono", "Vector", "Sound"]
     help: str
     lossless: bool = False
     """Whether messages queue up. Otherwise only the newest is kept."""
@@ -29,6 +29,8 @@ def use_one_thread() -> None:
     for library in ("OMP", "MKL", "OPENBLAS"):
         os.environ[f"{library}_NUM_THREADS"] = "1"
     os.environ["OPENCV_FOR_THREADS_NUM"] = "1"
+    # The voice detector asks OpenMP for four spinning threads, whatever the default.
+    os.environ.update(OMP_THREAD_LIMIT="1", KMP_WARNINGS="0")
 
 
 @dataclass(frozen=True)

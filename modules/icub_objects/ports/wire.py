@@ -72,6 +72,12 @@ def fill_vector(vector: yarp.Vector, values: np.ndarray) -> None:
     numbers(vector)[:] = values
 
 
+def read_sound(sound: yarp.Sound) -> tuple[np.ndarray, int]:
+    """(frames, channels) float32 from -1 to 1, and the rate in Hz."""
+    samples = np.array(sound.sound2VecInterleaved(), np.float32) / 2**15
+    return samples.reshape(-1, max(1, sound.getChannels())), sound.getFrequency()
+
+
 def pack_array(array: np.ndarray) -> list:
     """As (dtype (shape) base64), because the Python bindings cannot make a blob."""
     return [array.dtype.str, array.shape, base64.b64encode(array.tobytes()).decode()]

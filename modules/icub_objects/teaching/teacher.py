@@ -4,7 +4,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from icub_objects.errors import UserError
 from icub_objects.learning.lesson import FEWEST_VIEWS
@@ -19,12 +19,20 @@ _STALLED_S = 2.5  # without a new view, before the robot asks for one
 _GONE_S = 1.5  # without the object, before the lesson counts as over
 _ANSWER_FRAMES = 8
 _ANSWER_LIMIT_S = 2.0
+_CORRECTABLE_S = 120.0  # after that, "no" is about something else
+_NAMES_SPOKEN = 8
 
 
 class Reply(NamedTuple):
     sentence: str
     values: tuple = ()
     """What a program wants to know, which RPC replies put before the sentence."""
+    said_elsewhere: bool = False
+
+
+class Lesson(NamedTuple):
+    id: str
+    name: str
 
 
 class Undo(NamedTuple):
@@ -43,7 +51,8 @@ class Teacher:
         self._lesson_lock = threading.Lock()
         self._cancelled = threading.Event()
         self._undos: list[Undo] = []
-        self._answered = False
+        self._subject: Lesson | Literal["answer"] | None = None  # what a correction is about
+        self._subject_at = 0.0
         self.lesson_name = ""
         """The name being taught, or "" between lessons."""
 
@@ -54,12 +63,13 @@ class Teacher:
             raise UserError(self._words("busy", name=self.lesson_name))
         try:
             self._cancelled.clear()
-            self.lesson_name, self._answered = name, False
+            self.lesson_name, self._subject = name, None
             (mark,) = self._segmenter("mark")
             self._classifier("begin", name, mark, settings.lesson_views)
             self._prompt(self._words("show", name=name))
-            views = self._watch(name, mark, settings)
-            (lesson_id,) = self._classifier("commit", mark)
+            views = self._watch(mark, settings)
+            name = self.lesson_name  # it may have been corrected meanwhile
+            (lesson_id,) = self._classifier("commit", mark, name)
         except UserError:
             with suppress(UserError):  # the classifier drops it by itself if this fails
                 self._classifier("abandon")
@@ -67,15 +77,20 @@ class Teacher:
         finally:
             self.lesson_name = ""
             self._lesson_lock.release()
-        self._undos.append(Undo(("drop", lesson_id), self._words("undid_lesson", name=name)))
+        self._note_lesson(lesson_id, name)
         return Reply(self._words("learned", name=name), (name, views))
 
-    def _watch(self, name: str, mark: str, settings: TeacherSettings) -> int:
+    def _note_lesson(self, lesson_id: str, name: str) -> None:
+        self._undos.append(Undo(("drop", lesson_id), self._words("undid_lesson", name=name)))
+        self._subject, self._subject_at = Lesson(lesson_id, name), time.monotonic()
+
+    def _watch(self, mark: str, settings: TeacherSettings) -> int:
         """Wait for the lesson to end, and return how many views it has."""
         views = 0
         started = seen_at = prompt_from = time.monotonic()
         while not self._cancelled.wait(_POLL_S):
-            gathered, in_view, anything = self._classifier("progress", mark)
+            name = self.lesson_name
+            gathered, in_view, anything = self._classifier("progress", mark, name)
             now = time.monotonic()
             if gathered > views:
                 views, prompt_from = gathered, now
@@ -93,13 +108,13 @@ class Teacher:
                     self._words("turn" if views else "move" if anything else "see_nothing")
                 )
                 prompt_from = now + _STALLED_S
-        raise UserError(self._words("cancelled", name=name))
+        raise UserError(self._words("cancelled", name=self.lesson_name))
 
     def cancel(self) -> Reply:
         if not (name := self.lesson_name):
             raise UserError(self._words("no_lesson"))
         self._cancelled.set()
-        return Reply(self._words("cancelled", name=name))
+        return Reply(self._words("cancelled", name=name), said_elsewhere=True)  # by the lesson
 
     def what(self) -> Reply:
         """Name what is being shown: (name or "", confidence)."""
@@ -111,43 +126,72 @@ class Teacher:
             time.sleep(_POLL_S)
             answer = self._classifier("answer", mark)
             seen = answer if answer[0] else seen
-        self._answered = seen is not None
+        self._subject, self._subject_at = "answer" if seen else None, time.monotonic()
         if seen is None:
             raise UserError(self._words("see_nothing"))
         _, name, _, confidence = seen
         return Reply(self._words("known" if name else "unknown", name=name), (name, confidence))
 
+    def glance(self, name: str) -> bool:
+        """Whether this object is the one being shown."""
+        with suppress(UserError):
+            return self.what().values[0] == name
+        return False
+
+    @property
+    def can_correct(self) -> bool:
+        recent = time.monotonic() - self._subject_at < _CORRECTABLE_S
+        return bool(self.lesson_name or (self._subject and recent))
+
     def correct(self, name: str) -> Reply:
-        """Learn what was last asked about under its right name, with no need to show it again."""
+        """Rename the running or last lesson, or learn the last answer's object under this name."""
         name = clean_name(name)
-        if not self._answered:
+        if not self.can_correct:
             raise UserError(self._words("nothing_to_correct"))
-        (lesson_id,) = self._classifier("correct", name)
-        self._answered = False
-        self._undos.append(Undo(("drop", lesson_id), self._words("undid_lesson", name=name)))
+        if self.lesson_name:
+            self.lesson_name = name
+        elif isinstance(lesson := self._subject, Lesson):
+            # The lesson alone moves: if the wrong name was a known one, that object stays.
+            self._classifier("relabel", lesson.id, name)
+            self._undos.pop()
+            self._note_lesson(lesson.id, name)
+        else:
+            self._note_lesson(self._classifier("correct", name)[0], name)
         return Reply(self._words("corrected", name=name), (name,))
 
     def undo(self) -> Reply:
         if not self._undos:
             raise UserError(self._words("nothing_to_undo"))
-        undo = self._undos.pop()
+        undo, self._subject = self._undos.pop(), None
         self._classifier(*undo.request)
         return Reply(undo.sentence)
 
     def rename(self, name: str, new_name: str) -> Reply:
         new_name = clean_name(new_name)
         (name,) = self._classifier("rename", name, new_name)
+        self._subject = None
         back = self._words("renamed", name=new_name, new_name=name)
         self._undos.append(Undo(("rename", new_name, name), back))
         return Reply(self._words("renamed", name=name, new_name=new_name))
 
     def forget(self, name: str) -> Reply:
         self._classifier("forget", name)
+        return self._forgot(self._words("forgot", name=clean_name(name)))
+
+    def forget_all(self) -> Reply:
+        self._classifier("forget_all")
+        return self._forgot(self._words("forgot_all"))
+
+    def _forgot(self, sentence: str) -> Reply:
         # The pictures are gone for good, and "undo" must not hit an older lesson instead.
-        self._undos.clear()
-        return Reply(self._words("forgot", name=clean_name(name)))
+        self._undos, self._subject = [], None
+        return Reply(sentence)
+
+    def known_names(self) -> list[str]:
+        return self._classifier("names")
 
     def names(self) -> Reply:
-        names = self._classifier("names")
-        sentence = self._words("know" if names else "know_nothing", names=", ".join(names))
-        return Reply(sentence, (names,))
+        names = self.known_names()
+        key = "know_many" if len(names) > _NAMES_SPOKEN else "know" if names else "know_nothing"
+        spoken = ", ".join(names[:_NAMES_SPOKEN])
+        return Reply(self._words(key, names=spoken, count=len(names)), (names,))

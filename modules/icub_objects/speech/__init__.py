@@ -1,0 +1,1 @@
+"""Hearing commands, and speaking."""

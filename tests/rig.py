@@ -30,11 +30,11 @@ class Rig(ExitStack):
     def start(self, module, *options):
         return self.spawn(module, *options, port=f"/{module}/rpc")
 
-    def connect_platform(self, platform):
-        """Make those of the application's connections whose ports exist."""
+    def connect(self, module, platform="icub"):
+        """Make the application's connections between a module and the ports that exist."""
         for link in applications.read(applications.platform_file(platform)).connections:
-            if all(map(yarp.Network.exists, link)):
-                assert yarp.Network.connect(*link)
+            if any(module in port for port in link) and all(map(yarp.Network.exists, link)):
+                until(lambda link=link: yarp.Network.connect(*link))
 
     def writer(self, target, kind):
         stream = Stream("...", kind, lossless=True)

@@ -71,6 +71,7 @@ def gathered(stream, wanted=100):
         (views(1, 9, moving=False) + views(0, 9, track=2), [0] * 3),  # a leftover lies still
         (views(0, 9) + [None] * 5 + views(0, 9, track=2, seed=1), [0] * 6),  # it comes back
         (views(0, 30, spread=0.01), [0]),  # it is not turned
+        (views(1, 4) + views(0, 11, track=2), [0] * 3),  # a false start
         ([None] * 9, []),
     ],
 )

@@ -53,6 +53,19 @@ def test_keeps_hold_through_a_pause_and_lets_go_when_it_leaves():
     assert found[-15:] == [None] * 15
 
 
+@pytest.mark.parametrize("channels", [[0, 1, 2], [1, 1, 1]], ids=["colour", "grey"])
+def test_no_ghost_stays_where_a_thing_left_quickly(channels):
+    stage, segmenter, left_over = Stage(), Segmenter(), []
+    for thing in stage.thing_names:
+        for shown, frames in ((thing, 40), ("", 35)):
+            stage.show(shown)
+            found = [
+                segmenter.find(stage.step(0.03).colour.take(channels, 2)) for _ in range(frames)
+            ]
+        left_over.append(found[-1])
+    assert left_over == [None] * 6
+
+
 def flicker(scene):
     return [scene[60:300, 80:400] * gain for gain in np.random.default_rng(0).uniform(0.6, 1.2, 80)]
 

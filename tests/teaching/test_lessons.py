@@ -31,7 +31,7 @@ class Chain(Rig):
             self.running[module].kill()
             self.running[module].wait()
         self.running[module] = self.start(module, *options)
-        self.connect_platform("stage")
+        self.connect(module, "stage")
 
     def restart_classifier(self):
         self.restart("rlsClassifier", "--memory", self.memory)
@@ -77,7 +77,7 @@ def test_teach_ask_correct_undo_rename_forget():
     teacher("say", "Forget the tazza rossa 2.")
     teacher("say", "yes")
     assert teacher("list")[0] == []
-    with pytest.raises(UserError, match="nothing that I can undo"):
+    with pytest.raises(UserError, match="nothing to take back"):
         teacher("undo")
 
 
@@ -186,7 +186,8 @@ def test_heard_text_needs_the_robots_name_and_a_stuck_ispeak_stops_nothing(chain
     with Rig() as rig:
         rig.start("speechListener", "--attention_s", 0)
         ispeak = rig.spawn("yarp", "read", "/iSpeak", port="/iSpeak")
-        chain.connect_platform("icub")
+        chain.connect("speechListener")
+        chain.connect("iSpeak")
         ispeak.send_signal(signal.SIGSTOP)
         rig.callback(ispeak.kill)
         heard = rig.record("/speechListener/heard:o", "Bottle")

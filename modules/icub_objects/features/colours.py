@@ -27,7 +27,11 @@ _SHADE_BLUR = np.kron(_blur(_BINS[1], 0.4), _blur(_BINS[2], 0.4))
 def colour_histogram(picture: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """Take an RGB picture and square weights over it; the result has no particular length."""
     small = cv2.cvtColor(cv2.resize(picture, weights.shape), cv2.COLOR_RGB2HSV_FULL)
-    bins = (small.reshape(-1, 3) * _BINS >> 8) @ (_BINS[1] * _BINS[2], _BINS[2], 1)
+    bins = (small.reshape(-1, 3).astype(int) * np.array(_BINS) // 256) @ (
+        _BINS[1] * _BINS[2],
+        _BINS[2],
+        1,
+    )
     counts = np.bincount(bins, weights.ravel(), np.prod(_BINS)).reshape(_BINS[0], -1)
     histogram = (_HUE_BLUR @ counts @ _SHADE_BLUR.T).reshape(_BINS)
     greys = histogram[:, 0].sum(0)  # the hue of a grey pixel is noise

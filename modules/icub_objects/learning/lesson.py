@@ -32,6 +32,10 @@ class Lesson:
         """Take one frame's described views."""
         self._frames_since_kept += 1
         view = next(filter(self._belongs, views), None)
+        if view is None and len(self.views) < FEWEST_VIEWS and any(v.moving for v in views):
+            # What was there for a moment only, such as a hand on its way in, was a false start.
+            self.views, self._vectors, self._last = [], [], None
+            view = next(filter(self._belongs, views))
         self.in_view = view is not None
         if view is None:
             return

@@ -119,11 +119,13 @@ class Cues:
         self._belief[..., 0] = shown
         self._belief[..., 1] += 0.15 * (shown - self._belief[..., 1])
         self._belief[..., 2] = person
-        colours = self._colours.ravel()
-        self._object_colours += 0.08 * (
-            np.bincount(colours, shown.ravel(), _COLOUR_BINS) - self._object_colours
-        )
-        self._all_colours += 0.08 * (np.bincount(colours, None, _COLOUR_BINS) - self._all_colours)
+        self._object_colours += 0.08 * (self.colours(shown) - self._object_colours)
+        self._all_colours += 0.08 * (self.colours(None) - self._all_colours)
+
+    def colours(self, weights: np.ndarray | None) -> np.ndarray:
+        """This frame's colour histogram, under (60, 80) weights."""
+        flat = None if weights is None else weights.ravel()
+        return np.bincount(self._colours.ravel(), flat, _COLOUR_BINS)
 
     def _camera_motion(self, source: np.ndarray, texture: np.ndarray) -> np.ndarray:
         textured = texture[_SAMPLES] > 4

@@ -20,7 +20,8 @@ def moves_alone(
     own, own_before = _track(now, before, inside, 24)
     room, room_before = _track(now, before, outside, 80)
     followed = ~np.isnan(room_before[:, 0])
-    camera, scatter_px = np.eye(3), 0.0  # nothing shows that a camera before a bare wall has moved
+    camera: np.ndarray = np.eye(3)  # nothing shows that a camera before a bare wall has moved
+    scatter_px = 0.0
     if len(room) >= 8:
         if followed.sum() < max(6, 0.4 * len(room)):
             return False

@@ -16,12 +16,11 @@ from icub_objects.motion.cues import (
     TEXTURE,
     Cues,
     halve,
-    median,
     shrink,
     to_fine,
-    unexplained_change,
 )
 from icub_objects.motion.proof import moves_alone
+from icub_objects.motion.room import Room, unchanged
 from icub_objects.networks.runtime import Network
 
 WEIGHTS = Path(__file__).with_name("segmenter.onnx")
@@ -33,6 +32,7 @@ _PROOF_LAGS = (2, 7)  # frames back, for quick and for slow motion
 _COAST_FRAMES = 5  # a track outlives its evidence by this much, as behind a passing hand
 _MOVING_FRAMES = 6
 _HOLD_FRAMES = 1000  # half a minute at 33 Hz; after that a thing has been put down, not paused
+_MOVES_TO_HOLD, _LIKENESS_TO_HOLD = 5, 0.6
 _LOYALTY = 2.0  # how much heavier another blob must be to take over
 # Real hands are less plain than the drawn ones that the network learned from, but still plainer
 # than most things. Set on real clips; on plain rendered things it costs about 0.04 of IoU.
@@ -74,8 +74,20 @@ class Track:
     picture: np.ndarray
     """The frame, at GRID_WH, in which the object last moved."""
     now_to_then: np.ndarray
+    colours: np.ndarray
+    """A running histogram of the object, which sums to 1."""
+    likeness: float = 0.0
+    """Of the colours under `mask` to those before, from 0 to 1."""
+    moves: int = 0
     missed_frames: int = 0
     still_frames: int = 0
+
+    @property
+    def is_over(self) -> bool:
+        # When a thing leaves quickly, the network can cling to the background that it uncovers.
+        ghost = self.moves < _MOVES_TO_HOLD or self.likeness < _LIKENESS_TO_HOLD
+        hold_frames = _MOVING_FRAMES if ghost else _HOLD_FRAMES
+        return self.missed_frames > _COAST_FRAMES or self.still_frames > hold_frames
 
     def carried_mask(self) -> np.ndarray:
         """Where the object is now, if only the camera has moved."""
@@ -90,6 +102,7 @@ class Segmenter:
         self._network = Network(weights)
         self._numbers = itertools.count(1)
         self._cues = Cues()
+        self._room = Room()
         self._greys: deque[np.ndarray] = deque(maxlen=max(_PROOF_LAGS) + 1)
         self._track: Track | None = None
         self._picture: np.ndarray | None = None
@@ -105,7 +118,7 @@ class Segmenter:
                 self._track.missed_frames += self._track.missed_frames > 0
         else:
             if self._picture is not None and _is_cut(picture, self._picture):
-                self._cues, self._track = Cues(), None
+                self._cues, self._room, self._track = Cues(), Room(), None
                 self._greys.clear()
             self._picture = picture
             self._greys.append(cv2.cvtColor(fine, cv2.COLOR_RGB2GRAY))
@@ -116,10 +129,12 @@ class Segmenter:
             if self._track and self._track.still_frames:
                 shown = np.maximum(shown, halve(self._mask))
             self._cues.remember(shown, person)
+            self._room.see(picture, self._cues.now_to_before, self._region())
 
         track = self._track
-        if track and (track.missed_frames > _COAST_FRAMES or track.still_frames > _HOLD_FRAMES):
-            if track.still_frames > _HOLD_FRAMES:
+        stopped = track and track.still_frames == _MOVING_FRAMES
+        if track and (track.is_over or (stopped and self._room.shows(picture, self._region()))):
+            if track.still_frames:  # or the network would go on believing in it
                 self._cues = Cues()
             track = self._track = None
         if track is None:
@@ -146,14 +161,28 @@ class Segmenter:
         rival = next((b for b in blobs if b.peak > _PEAK_TO_START and b.mass > least_mass), None)
         if rival and self._is_proven(rival, person):
             self._mask = rival.mask
-            self._track = Track(next(self._numbers), rival.mask, picture, np.eye(3))
+            self._track = Track(
+                next(self._numbers), rival.mask, picture, np.eye(3), self._colours()
+            )
         elif track and rests:
             track.still_frames += 1
         elif track and best and best.peak > _PEAK_TO_KEEP:
             self._mask = best.mask
-            self._track = Track(track.number, best.mask, picture, np.eye(3))
+            colours = self._colours()
+            likeness = float(np.sqrt(colours) @ np.sqrt(track.colours))
+            colours = track.colours + max(0.05, 1 / (track.moves + 2)) * (colours - track.colours)
+            self._track = Track(
+                track.number, best.mask, picture, np.eye(3), colours, likeness, track.moves + 1
+            )
         elif track:
             track.missed_frames += 1
+
+    def _region(self) -> np.ndarray:
+        return (halve(self._mask) > _OUTLINE) & (self._track is not None)
+
+    def _colours(self) -> np.ndarray:
+        histogram = self._cues.colours(halve(self._mask))
+        return histogram / histogram.sum()
 
     def _is_proven(self, blob: Blob, person: np.ndarray) -> bool:
         regions = blob.mask > 0, cv2.resize(person, FINE_WH) > 0.5
@@ -172,7 +201,7 @@ def _favour_texture(shown: np.ndarray, person: np.ndarray, texture: np.ndarray) 
 def _blobs(shown: np.ndarray) -> list[Blob]:
     """The heaviest first."""
     count, labels = cv2.connectedComponents((shown > _OUTLINE).view(np.uint8))
-    areas = np.bincount(labels[labels > 0], minlength=count)
+    areas = np.bincount(labels[labels > 0].astype(int), minlength=count)
     masks = [shown * (labels == i) for i in np.argsort(-areas)[:4] if areas[i] >= _SMALLEST_PX]
     blobs = [Blob(mask, float(np.vdot(mask, mask)), float(mask.max())) for mask in masks]
     return sorted(blobs, key=lambda blob: -blob.mass)
@@ -183,8 +212,7 @@ def _rests(track: Track, picture: np.ndarray, mask: np.ndarray) -> bool:
     inside = halve(mask) > _OUTLINE
     if inside.sum() < 0.5 * np.count_nonzero(track.mask) / 4:  # the camera has turned away
         return False
-    change = unexplained_change(picture, track.picture, track.now_to_then)
-    return bool(change[inside].mean() < 2.5 + 1.5 * median(change[::4, ::4]))
+    return unchanged(picture, track.picture, track.now_to_then, inside)
 
 
 def _is_same(picture: np.ndarray, before: np.ndarray) -> bool:

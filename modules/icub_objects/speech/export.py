@@ -61,7 +61,7 @@ class Decoder(torch.nn.Module):
             normed = layer.self_attn_layer_norm(x)
             keys, values = _keys_values(layer.self_attn, normed)
             present += [torch.cat([past[2 * i], keys], 2), torch.cat([past[2 * i + 1], values], 1)]
-            x = x + _attend(layer.self_attn, normed, *present[-2:], mask)
+            x = x + _attend(layer.self_attn, normed, present[-2], present[-1], mask)
             normed = layer.encoder_attn_layer_norm(x)
             x = x + _attend(layer.encoder_attn, normed, heard[2 * i], heard[2 * i + 1])
             x = _feed_forward(layer, x)

@@ -17,6 +17,7 @@ from icub_objects.teaching.language import Intent, Language, sound_key
 # little, so that "cap" can be taught beside "cup", and any other word by much.
 _COMMAND, _THING, _KNOWN, _MUST_BE_KNOWN = 4.0, 3.5, 6.5, 3.0
 _REACH = 10.0
+_RESEMBLANCE = 33  # percent of shared letters; the sound decides the rest
 _ONE_WORD_S, _BARE_NAME_S = 1.5, 1.85  # the longest, with the silence around them
 _LEAST_LIKELIHOOD = -14.0  # below it, the words are Whisper's invention
 _ABOUT_KNOWN = ("forget", "rename", "where")
@@ -31,6 +32,17 @@ class Heard(NamedTuple):
 
 def read(text: str, language: Language, known: Collection[str]) -> Heard:
     return Heard(text, language.understand(text, known), language.split(text)[1])
+
+
+def _with_opening(text: str, start: int, openings: list[str]) -> list[str]:
+    """The text with each opening in place of words at `start` that resemble it."""
+    words = text[start:].split()
+    return [
+        text[:start] + " ".join([opening, *words[count:]])
+        for opening in openings
+        for count in range(1, min(len(words), len(opening.split()) + 2) + 1)
+        if fuzz.ratio(sound_key("".join(words[:count])), sound_key(opening)) >= _RESEMBLANCE
+    ]
 
 
 class Recogniser:
@@ -53,7 +65,11 @@ class Recogniser:
         def add(texts: list[str]) -> list[Heard]:
             """Score new texts, and return all so far, the best first."""
             least = max((score for _, score in scored.values()), default=-np.inf) - _REACH
-            texts = [text for text in dict.fromkeys(texts) if text not in scored]
+            # "No." is a likely start of "No. It's a mug", but it cannot be all of it.
+            whole = [t for t in texts if " " in t or len(samples) <= _BARE_NAME_S * RATE_HZ]
+            texts = [
+                t for t in dict.fromkeys(whole if whole or scored else texts) if t not in scored
+            ]
             for text, score in zip(texts, hearing.likelihoods(texts, least), strict=True):
                 if score > least:
                     scored[text] = read(text, self.language, known), score
@@ -61,7 +77,10 @@ class Recogniser:
             return [heard for heard, _ in ranked]
 
         ranked = add([text.rstrip(".!?, ") for text in hearing.transcripts()])
-        ranked = add(self._addressed(ranked[0]))
+        if not ranked[0].addressed:
+            ranked = add(_with_opening(ranked[0].text, 0, [f"{self.language.robot_name},"]))
+        core_at = ranked[0].text.find(self.language.split(ranked[0].text)[0])
+        ranked = add(_with_opening(ranked[0].text, core_at, self.language.command_openings))
         by_meaning = defaultdict(list)
         for heard in add(self._variants(ranked, known)):
             kind, *names = heard.intent
@@ -81,16 +100,6 @@ class Recogniser:
             return Heard(text, Intent(), False)
         names = [n.lower() if n not in known and self._is_thing(n) else n for n in names]
         return Heard(text, Intent(kind, *names), addressed)
-
-    def _addressed(self, heard: Heard) -> list[str]:
-        """The text with the robot's name in place of first words that resemble it."""
-        words, robot = heard.text.split(), self.language.robot_name
-        return [
-            f"{robot}, {' '.join(words[count:])}"
-            for count in (1, 2, 3)
-            if not heard.addressed
-            and fuzz.ratio(sound_key("".join(words[:count])), sound_key(robot)) >= 33
-        ]
 
     def _variants(self, ranked: list[Heard], known: Collection[str]) -> list[str]:
         """The likeliest sentence with a name in it, with every name that could stand there."""

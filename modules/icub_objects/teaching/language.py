@@ -47,6 +47,7 @@ class Language:
         self.robot_name: str = phrases["robot_names"][0]
         self.things = set(phrases["things"].split())
         self.short_commands: list[str] = phrases["short_commands"]
+        self.command_openings: list[str] = phrases["command_openings"]
         self._quantities = set(phrases["quantities"])
         self._not_in_names = set(phrases["not_in_names"])
         self.replies = {

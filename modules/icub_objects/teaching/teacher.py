@@ -92,7 +92,7 @@ class Teacher:
             name = self.lesson_name
             gathered, in_view, anything = self._classifier("progress", mark, name)
             now = time.monotonic()
-            if gathered > views:
+            if gathered != views:
                 views, prompt_from = gathered, now
             if in_view:
                 seen_at = now

@@ -43,7 +43,7 @@ intents:
   forget: ["[<ask>] (forget [about]|delete|erase) [<a>] {name}"]
   forget_all: ["[<ask>] (forget [about]|delete|erase) <all>"]
   rename:
-    - "[<ask>] (rename|re-name|we name) [<a>] {name} (to|as) [<a>] {new_name}"
+    - "[<ask>] rename [<a>] {name} (to|as) [<a>] {new_name}"
     - "change the name of [<a>] {name} to [<a>] {new_name}"
   undo: ["undo [<it>]", "take <it> back", "scratch that", "(undo|forget) (<it>|the last (one|lesson))"]
   stop: ["(stop|cancel) [<it>|learning]", "never mind", "[that's] enough"]
@@ -59,6 +59,10 @@ intents:
 
 # Tried against the sound of every short utterance.
 short_commands: ["yes", "no", stop, undo, undo that, cancel, what is this]
+
+# Tried against the sound in place of first words that resemble them.
+command_openings: [Rename, Forget, Where is, This is, Here is, That's my, It's called, "No, it's",
+  "No, this is", Undo]
 
 # A name with one of these words is the rest of a sentence, not the name of a thing.
 not_in_names: [i, you, he, she, we, they, it, me, is, are, was, were, be, been, am, has, have, had,

@@ -40,6 +40,8 @@ intents:
 
 short_commands: [sì, "no", basta, annulla]
 
+command_openings: [Rinomina, Dimentica, Dov'è, Questo è, Questa è, Si chiama, "No, è"]
+
 not_in_names: [io, tu, noi, voi, è, sono, era, ho, ha, hai, non, "no", sì, che, chi, cosa, dove, come,
   quando, perché, ma, se, molto, qui, questo, questa, con, grazie, ciao, idea, domanda, problema]
 

@@ -76,6 +76,7 @@ def perform(
             right += speak([QUESTION] * 2, note) and said[0].casefold().startswith(
                 expected.casefold()
             )
+        time.sleep(1.5)  # so that the video shows the last answer
     print(f"\n{right} of {len(questions)} answers were right. The video is {video}", flush=True)
 
 

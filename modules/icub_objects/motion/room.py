@@ -9,6 +9,7 @@ import numpy as np
 from icub_objects.motion.cues import GRID_WH, median, unexplained_change
 
 _EVERY_FRAMES, _KEPT = 8, 30
+_MOST_NOISE = 6.0  # grey levels
 
 
 def unchanged(
@@ -16,7 +17,8 @@ def unchanged(
 ) -> bool:
     """Whether a region has changed no more than the rest of the picture."""
     change = unexplained_change(now, then, now_to_then)
-    return bool(change[inside].mean() < 2.5 + 1.5 * median(change[::4, ::4]))
+    # Capped, or two pictures that do not line up at all would count as alike.
+    return bool(change[inside].mean() < 2.5 + 1.5 * min(median(change[::4, ::4]), _MOST_NOISE))
 
 
 class Snapshot(NamedTuple):
@@ -46,10 +48,10 @@ class Room:
         flags = cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP
         # The newest may have been taken after the motion stopped, and before the track started.
         for then, free, start_to_then in list(self._snapshots)[:-1]:
-            now_to_then = start_to_then @ self._now_to_start
-            was_free = cv2.warpPerspective(free, now_to_then, GRID_WH, flags=flags)[inside]
-            if was_free.sum() > 0.8 * len(was_free) and unchanged(
-                picture, then, now_to_then, inside
-            ):
-                return True
+            # The chain of homographies drifts, so a camera that has not moved is tried as well.
+            for now_to_then in (np.eye(3), start_to_then @ self._now_to_start):
+                was_free = cv2.warpPerspective(free, now_to_then, GRID_WH, flags=flags)[inside]
+                seen = was_free.sum() > 0.8 * len(was_free)
+                if seen and unchanged(picture, then, now_to_then, inside):
+                    return True
         return False

@@ -153,7 +153,7 @@ class Segmenter:
             near = cv2.dilate(self._mask, np.ones((9, 9), np.uint8)) > _OUTLINE
             best = next((blob for blob in blobs if blob.mask[near].any()), None)
             blobs = [blob for blob in blobs if not blob.mask[near].any()]
-            rests = not track.missed_frames and _rests(track, picture, self._mask)
+            rests = not track.missed_frames and _rests(track, picture, self._region())
             if rests and track.still_frames >= _MOVING_FRAMES:
                 least_mass = 0.3 * self._mask.sum()
             elif rests or best:
@@ -207,9 +207,8 @@ def _blobs(shown: np.ndarray) -> list[Blob]:
     return sorted(blobs, key=lambda blob: -blob.mass)
 
 
-def _rests(track: Track, picture: np.ndarray, mask: np.ndarray) -> bool:
+def _rests(track: Track, picture: np.ndarray, inside: np.ndarray) -> bool:
     """Whether the object has changed no more than the rest of the picture since it last moved."""
-    inside = halve(mask) > _OUTLINE
     if inside.sum() < 0.5 * np.count_nonzero(track.mask) / 4:  # the camera has turned away
         return False
     return unchanged(picture, track.picture, track.now_to_then, inside)

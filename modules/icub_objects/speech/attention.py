@@ -29,13 +29,13 @@ class Attention:
         self._talk_at = now_s
 
     def listens(self, settings: ListenerSettings, began_s: float) -> bool:
-        return not settings.muted or began_s - self._talk_at < _TALK_S
+        return not settings.muted or self._is_invited(began_s)
 
     def verdict(self, heard: Heard, settings: ListenerSettings, began_s: float) -> str:
         """Whether to obey: "command", or the reason why not."""
         if self._is_echo(heard, began_s):
             return "own voice"
-        invited = began_s - self._talk_at < _TALK_S
+        invited = self._is_invited(began_s)
         if heard.intent.kind == "none":
             if heard.addressed and len(re.findall(r"\w+", heard.text)) <= 3:  # "Hey iCub", a pause
                 self._called_at = began_s + 1
@@ -45,6 +45,9 @@ class Attention:
             return "not addressed"
         self._talk_at = -math.inf
         return "command"
+
+    def _is_invited(self, began_s: float) -> bool:
+        return began_s - self._talk_at < _TALK_S
 
     def _is_echo(self, heard: Heard, began_s: float) -> bool:
         text = utils.default_process(heard.text)

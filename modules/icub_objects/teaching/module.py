@@ -26,9 +26,8 @@ class ObjectTeacher(Module[TeacherSettings]):
         self.repeat(self._send_names, period_s=2.0)  # a listener may start at any time
 
     def _speak(self, sentence: str) -> None:
-        if sentence:
-            self.send("text:o", None, lambda: [sentence])
-            self.send("speech:o", None, lambda: [speakable(sentence)])
+        self.send("text:o", None, lambda: [sentence])
+        self.send("speech:o", None, lambda: [speakable(sentence)])
 
     def _send_names(self) -> None:
         with suppress(UserError):  # the classifier is not up yet

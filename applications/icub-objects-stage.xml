@@ -17,6 +17,10 @@
     <parameters>--wake_word false</parameters>
     <node>${node}</node>
   </module>
+  <module>
+    <name>objectDiscoverer</name>
+    <node>${node}</node>
+  </module>
 
   <application>
     <name>icub-objects-part-voice</name>
@@ -37,5 +41,20 @@
     <from>/stageCamera/img:o</from>
     <to>/objectViewer/img:i</to>
     <protocol>fast_tcp</protocol>
+  </connection>
+  <connection persist="true">
+    <from>/stageCamera/img:o</from>
+    <to>/objectDiscoverer/img:i</to>
+    <protocol>fast_tcp</protocol>
+  </connection>
+  <connection persist="true">
+    <from>/stageCamera/depth:o</from>
+    <to>/objectDiscoverer/depth:i</to>
+    <protocol>fast_tcp</protocol>
+  </connection>
+  <connection persist="true">
+    <from>/objectDiscoverer/camera:rpc</from>
+    <to>/stageCamera/rpc</to>
+    <protocol>tcp</protocol>
   </connection>
 </application>

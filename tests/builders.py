@@ -7,6 +7,7 @@ from PIL import Image
 
 from icub_objects.geometry.boxes import Box
 from icub_objects.geometry.views import MASK_PX, View
+from icub_objects.stage import showing
 
 SIZE = 40
 
@@ -47,3 +48,12 @@ def refusal(*arguments):
     """The one line with which a command fails."""
     (line,) = cli(*arguments, ok=False).stderr.splitlines()
     return line
+
+
+def table_cloud(things=("mug", "ball", "bottle", "book")):
+    """The stage's table, with its labels."""
+    stage = showing.Stage()
+    stage.set_table(things)
+    stage.gaze_deg = showing.TABLE_PITCH_DEG, 0
+    colour, depth_m, labels = stage.step(0)
+    return stage.intrinsics.cloud(depth_m, colour, labels)

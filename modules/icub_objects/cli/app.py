@@ -16,6 +16,8 @@ _COMMANDS = {
     "segment": ("files:segment", "Find the shown object's box in each frame of a clip."),
     "teach": ("files:teach", "Learn from pictures or from a clip."),
     "recognize": ("files:recognize", "Name pictures, or the object in a clip."),
+    "discover": ("discover:discover", "Find unknown objects in point clouds."),
+    "train": ("discover:train", "Train the discoverer."),
     "hear": ("hear:hear", "Understand recorded commands."),
     "memory": ("memory:app", "List, rename, forget, export and import what was learned."),
 }

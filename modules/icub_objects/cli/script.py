@@ -13,6 +13,7 @@ from icub_objects.cli import session
 from icub_objects.cli.sentences import QUESTION, TAUGHT, UNTAUGHT, Recordings, teaching_sentences
 from icub_objects.errors import UserError
 from icub_objects.formats.clips import Clip
+from icub_objects.formats.pictures import write_picture
 from icub_objects.memory.names import name_key
 from icub_objects.ports.channels import ask, overhearing
 from icub_objects.ports.launcher import Launch
@@ -78,6 +79,28 @@ def perform(
             )
         time.sleep(1.5)  # so that the video shows the last answer
     print(f"\n{right} of {len(questions)} answers were right. The video is {video}", flush=True)
+    if not clips:
+        _discover(launch, video.with_name("table.png"))
+
+
+def _discover(launch: Launch, picture: Path) -> None:
+    things = (*TAUGHT, UNTAUGHT)
+    print(f"\nOn a table: {', '.join(things)}", flush=True)
+    results: list[list] = []
+    pictures: list[np.ndarray] = []
+    with (
+        overhearing("/objectDiscoverer/objects:o", "Bottle", lambda m, _: results.append(m)),
+        overhearing("/objectDiscoverer/img:o", "ImageRgb", lambda p, _: pictures.append(p)),
+    ):
+        ask("/stageCamera/rpc", "hide")
+        ask("/stageCamera/rpc", "table", *things)
+        launch.wait_until(lambda: len(pictures) > 4, "the table was not looked at", 180)
+    found = [dict(entry) for entry in dict(results[-1])["objects"]]
+    for each in found:
+        size = " x ".join(f"{100 * side:.0f}" for side in each["size_m"])
+        print(f"  {size} cm, {np.linalg.norm(each['centre_m']):.2f} m away")
+    write_picture(picture, pictures[-1])
+    print(f"Found {len(found)} objects on the table. The picture is {picture}", flush=True)
 
 
 def _stage_scenes(launch: Launch) -> tuple[list[Scene], list[Scene]]:

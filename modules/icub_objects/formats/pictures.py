@@ -1,6 +1,7 @@
 """Finding and reading picture files."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +9,7 @@ from natsort import natsorted
 from PIL import Image, ImageOps
 
 from icub_objects.errors import UserError
+from icub_objects.formats.tables import replacing
 
 SUFFIXES = {".jpg", ".jpeg", ".png", ".ppm", ".pgm", ".bmp", ".tif", ".tiff", ".webp"}
 MAX_PIXELS = 80_000_000
@@ -39,13 +41,33 @@ def find_pictures(path: Path) -> list[Path]:
 
 def read_picture(path: Path) -> np.ndarray:
     """Read as (height, width, 3) uint8 RGB, the right way up."""
+    with _opened(path) as image:
+        upright = ImageOps.exif_transpose(image)
+        if upright.mode.startswith("I"):  # 16-bit grey, which `convert` would clip to white
+            upright = Image.fromarray((np.asarray(upright) >> 8).astype(np.uint8))
+        return np.asarray(upright.convert("RGB"))
+
+
+def read_numbers(path: Path, max_pixels: int = MAX_PIXELS) -> np.ndarray:
+    """Read a picture whose pixels are depths or labels, as they are stored."""
+    with _opened(path, max_pixels) as image:
+        numbers = np.asarray(image)
+        if numbers.ndim == 3 and np.ptp(numbers[..., :3], axis=2).any():
+            raise ValueError("it is in colour, and must have one number a pixel")
+        return numbers[..., 0] if numbers.ndim == 3 else numbers
+
+
+def write_picture(path: Path, picture: np.ndarray) -> None:
+    with replacing(path) as scratch:
+        Image.fromarray(picture).save(scratch, compress_level=1)
+
+
+@contextmanager
+def _opened(path: Path, max_pixels: int = MAX_PIXELS) -> Iterator[Image.Image]:
     try:
         with Image.open(path) as image:
-            if image.width * image.height > MAX_PIXELS:
-                raise ValueError(f"it has more than {MAX_PIXELS // 10**6} megapixels")
-            upright = ImageOps.exif_transpose(image)
-            if upright.mode.startswith("I"):  # 16-bit grey, which `convert` would clip to white
-                upright = Image.fromarray((np.asarray(upright) >> 8).astype(np.uint8))
-            return np.asarray(upright.convert("RGB"))
+            if image.width * image.height > max_pixels:
+                raise ValueError(f"it has more than {max_pixels // 10**6} megapixels")
+            yield image
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
         raise UserError(f"{path} cannot be read as a picture: {error}") from error

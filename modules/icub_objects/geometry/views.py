@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from icub_objects.geometry.boxes import Box
+from icub_objects.geometry.solids import Shape
 
 MAX_CROP_PX = 224  # what most pretrained networks take, so stored crops serve any of them
 MASK_PX = 48
@@ -48,6 +49,7 @@ class View:
     vector: np.ndarray | None = None
     """(d,) float32 of unit length."""
     answer: Answer | None = None
+    shape: Shape | None = None
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,8 @@ class Sight:
     """The last mark asked of the segmenter before this frame was taken."""
     features_id: str = ""
     lesson: Progress | None = None
+    frame: str = ""
+    """What the views' shapes are measured in: "camera", or the robot's "root"."""
 
 
 def whole_view(picture: np.ndarray) -> View:

@@ -1,6 +1,5 @@
 """rlsClassifier."""
 
-import os
 import threading
 import time
 from dataclasses import dataclass, field, replace
@@ -16,7 +15,7 @@ from icub_objects.learning.lesson import Lesson
 from icub_objects.learning.settings import ClassifierSettings
 from icub_objects.memory.names import clean_name
 from icub_objects.memory.store import Memory
-from icub_objects.ports.module import Module, command
+from icub_objects.ports.module import Module, command, yield_to_frames
 from icub_objects.ports.wire import pack_sight, unpack_array, unpack_sight
 
 _LEASE_S = 3.0  # a lesson that its teacher stops asking about is dropped
@@ -78,7 +77,7 @@ class RlsClassifier(Module[ClassifierSettings]):
 
     def _maintain(self) -> None:
         if self._sight.features_id in ("", self._learner.features_id):
-            os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), 10)  # frames come first
+            yield_to_frames(10)
             self._learner.retune()
             return
         features_id, size = self.call("extractor:rpc", "features")

@@ -38,5 +38,6 @@ def quantise(path: Path) -> None:
 
     model = onnx.load(path)
     del model.graph.value_info[:]  # the exporter's symbolic sizes trip the quantiser's inference
+    logging.getLogger().setLevel(logging.ERROR)  # where the quantiser gives advice
     # Seven bits, because AVX2 without VNNI saturates on eight, and all machines must agree.
     quantize_dynamic(model, path, ["MatMul", "Gemm"], per_channel=True, reduce_range=True)

@@ -12,17 +12,16 @@ import yarp
 from icub_objects.errors import UserError
 from icub_objects.ports import wire
 
+_IMAGES = "ImageRgb", "ImageMono", "ImageFloat", "ImageRgbFloat"
 _READERS: dict[str, Callable[[Any], Any]] = {
     "Bottle": wire.read_bottle,
     "Sound": wire.read_sound,
-    "ImageRgb": lambda image: wire.pixels(image).copy(),
-    "ImageMono": lambda image: wire.pixels(image).copy(),
+    **dict.fromkeys(_IMAGES, lambda image: wire.pixels(image).copy()),
     "Vector": lambda vector: wire.numbers(vector).copy(),
 }
 _WRITERS: dict[str, Callable[[Any, Any], Any]] = {
     "Bottle": lambda bottle, values: (bottle.clear(), wire.fill_bottle(bottle, values)),
-    "ImageRgb": wire.fill_image,
-    "ImageMono": wire.fill_image,
+    **dict.fromkeys(_IMAGES, wire.fill_image),
     "Vector": wire.fill_vector,
 }
 
@@ -94,6 +93,13 @@ class Client:
 
     def call(self, *request: Any, timeout_s: float = 10.0) -> list:
         """Return what follows `ack`, or raise what follows `nack`."""
+        reply = self.exchange(*request, timeout_s=timeout_s)
+        if reply[0] != "ack":
+            raise UserError(" ".join(map(str, reply[1:])) or f"{self._peer} refused {request[0]}")
+        return reply[1:]
+
+    def exchange(self, *request: Any, timeout_s: float = 10.0) -> list:
+        """Return the whole reply, for programs that have other manners."""
         future: Future[list] = Future()
         self._requests.put((request, future))
         try:
@@ -103,9 +109,7 @@ class Client:
             raise UserError(f"{self._peer} did not answer within {timeout_s:g} s") from None
         if not reply:
             raise UserError(f"{self._peer} is not running, or not connected")
-        if reply[0] != "ack":
-            raise UserError(" ".join(map(str, reply[1:])))
-        return reply[1:]
+        return reply
 
     def _serve(self) -> None:
         for request, future in iter(self._requests.get, None):

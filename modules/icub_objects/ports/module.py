@@ -34,6 +34,12 @@ def command[F: Callable[..., list]](method: F) -> F:
     return method
 
 
+def yield_to_frames(niceness: int) -> None:
+    """Lower this thread's priority, so that the camera's frames are served first."""
+    thread = threading.get_native_id()
+    os.setpriority(os.PRIO_PROCESS, thread, max(niceness, os.getpriority(os.PRIO_PROCESS, thread)))
+
+
 class Module[S: Settings](yarp.RFModule):
     """Subclasses build their state in `start`, and from there `listen` or `repeat`."""
 
@@ -162,7 +168,8 @@ class Module[S: Settings](yarp.RFModule):
             self._fault, self._fault_at = str(error), time.monotonic()
 
     def connected(self, port: str) -> bool:
-        return self._streams[port].port.getOutputCount() > 0
+        ends = self._clients if port in self._clients else self._streams
+        return ends[port].port.getOutputCount() > 0
 
     def send(self, port: str, stamp: yarp.Stamp | None, make: Callable[[], Any]) -> None:
         """Write what `make` returns; it is not called while nobody listens."""
@@ -186,10 +193,13 @@ class Module[S: Settings](yarp.RFModule):
         threading.Thread(target=deliver, daemon=True).start()
         return post
 
-    def call(self, port: str, *request: Any) -> list:
+    def client(self, port: str) -> Client:
         if self.stopping.is_set():
             raise UserError(f"{self._spec.name} is shutting down")
-        return self._clients[port].call(*request)
+        return self._clients[port]
+
+    def call(self, port: str, *request: Any) -> list:
+        return self.client(port).call(*request)
 
     def silent_s(self, port: str) -> float:
         arrivals = self._arrivals[port]

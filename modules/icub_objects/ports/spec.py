@@ -18,7 +18,9 @@ class Port(NamedTuple):
     """A port. Its name ends in `:i` or `:o`, or in `:rpc` for a client of another module."""
 
     name: str
-    type: Literal["Bottle", "ImageRgb", "ImageMono", "Vector", "Sound"]
+    type: Literal[
+        "Bottle", "ImageRgb", "ImageMono", "ImageFloat", "ImageRgbFloat", "Vector", "Sound"
+    ]
     help: str
     lossless: bool = False
     """Whether messages queue up. Otherwise only the newest is kept."""

@@ -3,6 +3,7 @@
 import base64
 import ctypes
 from collections.abc import Iterable
+from dataclasses import astuple
 from typing import Any
 
 import numpy as np
@@ -10,13 +11,24 @@ import yarp
 
 from icub_objects.errors import UserError
 from icub_objects.geometry.boxes import Box
+from icub_objects.geometry.clouds import Intrinsics
+from icub_objects.geometry.solids import Shape, Solid
 from icub_objects.geometry.views import MASK_PX, Answer, Progress, Sight, View
+
+_FLOAT_IMAGES = yarp.ImageFloat, yarp.ImageRgbFloat
+_INTRINSICS = "focalLengthX", "focalLengthY", "principalPointX", "principalPointY"
+
+
+class Vocab(str):
+    """Up to four letters that travel as a YARP vocab, as older programs want their commands."""
 
 
 def fill_bottle(bottle: yarp.Bottle, values: Iterable[Any]) -> yarp.Bottle:
     """Append numbers, text and nested sequences of them. Booleans become 0 and 1."""
     for value in values:
-        if isinstance(value, str):
+        if isinstance(value, Vocab):
+            bottle.addVocab32(str(value))
+        elif isinstance(value, str):
             bottle.addString(value.encode(errors="replace").decode())
         elif isinstance(value, int | np.integer):
             bottle.addInt32(int(value))
@@ -48,13 +60,18 @@ def _memory_at(address: Any, size_bytes: int) -> ctypes.Array:
 
 
 def pixels(image: yarp.Image) -> np.ndarray:
-    """An 8-bit image's own memory: (height, width, 3), or (height, width) for mono."""
-    height, width, depth = image.height(), image.width(), image.getPixelSize()
+    """An image's own memory: (height, width, 3), or (height, width) for mono and depth."""
+    height, width, size = image.height(), image.width(), image.getPixelSize()
     if height * width == 0:
         raise UserError("an empty picture arrived")
+    kind = np.dtype(np.float32 if isinstance(image, _FLOAT_IMAGES) else np.uint8)
     raw = _memory_at(image.getRawImage(), height * image.getRowSize())
-    array = np.ndarray((height, width, depth), np.uint8, raw, 0, (image.getRowSize(), depth, 1))
-    return array[..., 0] if depth == 1 else array
+    shape, strides = (
+        (height, width, size // kind.itemsize),
+        (image.getRowSize(), size, kind.itemsize),
+    )
+    array = np.ndarray(shape, kind, raw, 0, strides)
+    return array[..., 0] if shape[2] == 1 else array
 
 
 def fill_image(image: yarp.Image, picture: np.ndarray) -> None:
@@ -96,9 +113,18 @@ def pack_sight(sight: Sight, arrays: bool = True) -> list:
         for key in ("crop", "mask", "vector") if arrays else ():
             if (array := getattr(view, key)) is not None:
                 entries.append([key, pack_array(array)])
+        if view.shape:
+            entries += [*view.shape.numbers(), ["points_m", pack_array(view.shape.points_m)]]
         views.append(entries + ([["answer", view.answer]] if view.answer else []))
     lesson = [["lesson", sight.lesson]] if sight.lesson else []
-    return [["mark", sight.mark], ["features", sight.features_id], ["views", views], *lesson]
+    frame = [["frame", sight.frame]] if sight.frame else []
+    return [
+        ["mark", sight.mark],
+        ["features", sight.features_id],
+        ["views", views],
+        *lesson,
+        *frame,
+    ]
 
 
 def unpack_sight(message: list) -> Sight:
@@ -106,7 +132,7 @@ def unpack_sight(message: list) -> Sight:
         entries = dict(message)
         lesson = Progress(*entries["lesson"]) if "lesson" in entries else None
         views = [_unpack_view(dict(view)) for view in entries["views"]]
-        return Sight(views, entries["mark"], entries["features"], lesson)
+        return Sight(views, entries["mark"], entries["features"], lesson, entries.get("frame", ""))
     except (KeyError, TypeError, ValueError) as error:
         raise UserError(f"a message is not a list of views: {error!r}") from error
 
@@ -122,4 +148,25 @@ def _unpack_view(entries: dict) -> View:
     answer = Answer(*entries["answer"]) if "answer" in entries else None
     crop = np.empty((0, 0, 3), np.uint8) if crop is None else crop
     box, moving = Box(*entries["box"]), bool(entries["moving"])
-    return View(entries["track"], box, crop, mask, moving, vector, answer)
+    shape = _unpack_shape(entries) if "points_m" in entries else None
+    return View(entries["track"], box, crop, mask, moving, vector, answer, shape)
+
+
+def _unpack_shape(entries: dict) -> Shape:
+    centre, axes, size = (np.array(entries[name], float) for name in Solid._fields)
+    support = np.array(entries["support"], float).reshape(4) if "support" in entries else None
+    solid = Solid(centre.reshape(3), axes.reshape(3, 3), size.reshape(3))
+    return Shape(solid, support, unpack_array(entries["points_m"]).reshape(-1, 3))
+
+
+def pack_intrinsics(camera: Intrinsics) -> list:
+    """As rgbdSensor_nws_yarp gives them."""
+    return [list(pair) for pair in zip(_INTRINSICS, astuple(camera), strict=True)]
+
+
+def unpack_intrinsics(reply: list) -> Intrinsics:
+    try:
+        entries = {entry[0]: entry[-1] for entry in reply[-1]}
+        return Intrinsics(*(float(entries[key]) for key in _INTRINSICS))
+    except (LookupError, TypeError, ValueError) as error:
+        raise UserError(f"the camera's reply holds no usable intrinsics: {reply}") from error

@@ -1,15 +1,13 @@
 """speechListener."""
 
-import os
 import queue
-import threading
 import time
 
 import numpy as np
 import yarp
 
 from icub_objects.errors import UserError
-from icub_objects.ports.module import Module, command
+from icub_objects.ports.module import Module, command, yield_to_frames
 from icub_objects.speech.attention import Attention
 from icub_objects.speech.recogniser import Heard, Recogniser, read
 from icub_objects.speech.settings import ListenerSettings
@@ -47,7 +45,7 @@ class SpeechListener(Module[ListenerSettings]):
             utterance, began_s = self._utterances.get(timeout=0.3)
         except queue.Empty:
             return
-        os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), 5)  # frames come first
+        yield_to_frames(5)
         self._consider(self._recogniser.hear(utterance, self._known), began_s)
 
     def _on_text(self, message: list, _: yarp.Stamp) -> None:

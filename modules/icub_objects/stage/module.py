@@ -11,34 +11,39 @@ import yarp
 from icub_objects.errors import UserError
 from icub_objects.formats.clips import Clip
 from icub_objects.ports.module import Module, command
+from icub_objects.ports.wire import pack_intrinsics
 from icub_objects.stage.settings import CameraSettings, ReplaySettings, StageSettings
 
 
 class Camera[S: CameraSettings](Module[S]):
-    def next_frame(self) -> np.ndarray:
+    def film(self, stamp: yarp.Stamp) -> None:
         raise NotImplementedError
 
-    def start_filming(self) -> None:
+    def start_filming(self, *ports: str) -> None:
         stamp = yarp.Stamp()
 
-        def film() -> None:
-            if self.connected("img:o"):
-                frame = self.next_frame()
+        def step() -> None:
+            if any(map(self.connected, ports)):
                 stamp.update()
-                self.send("img:o", stamp, lambda: frame)
+                self.film(stamp)
 
-        self.repeat(film, lambda: 1 / self.settings.rate_hz)
+        self.repeat(step, lambda: 1 / self.settings.rate_hz)
 
 
 class StageCamera(Camera[StageSettings]):
     def start(self) -> None:
-        from icub_objects.stage.showing import Stage  # Open3D, which replayCamera can do without
+        from icub_objects.stage.showing import Stage  # numba, which replayCamera can do without
 
         self._stage = Stage(self.settings.width_px, self.settings.height_px, self.settings.seed)
-        self.start_filming()
+        self._stage.step(0)
+        self.start_filming("img:o", "depth:o")
 
-    def next_frame(self) -> np.ndarray:
-        return self._stage.step(self.settings.pace / self.settings.rate_hz).colour
+    def film(self, stamp: yarp.Stamp) -> None:
+        self._stage.sway = self.settings.sway
+        picture = self._stage.step(self.settings.pace / self.settings.rate_hz)
+        self.send("img:o", stamp, lambda: picture.colour)
+        if self._stage.table_is_set:
+            self.send("depth:o", stamp, lambda: np.nan_to_num(picture.depth_m, posinf=0))
 
     def details(self) -> dict[str, object]:
         return {"showing": self._stage.showing, "things": self._stage.thing_names}
@@ -55,6 +60,20 @@ class StageCamera(Camera[StageSettings]):
         self._stage.show("")
         return []
 
+    @command
+    def table(self, *things: str) -> list:
+        """Stand these on a table and look down at it. With none, take it away and look up."""
+        from icub_objects.stage.showing import TABLE_PITCH_DEG
+
+        self._stage.set_table(things)
+        self._stage.gaze_deg = TABLE_PITCH_DEG if things else 0.0, 0.0
+        return []
+
+    @command
+    def visd(self, get: str, intp: str) -> list:
+        """`visd get intp`: reply with the intrinsics, as rgbdSensor_nws_yarp does."""
+        return [pack_intrinsics(self._stage.intrinsics)]
+
 
 class ReplayCamera(Camera[ReplaySettings]):
     def start(self) -> None:
@@ -62,15 +81,13 @@ class ReplayCamera(Camera[ReplaySettings]):
         self._frames: Generator[np.ndarray] = (frame for frame in [self._blank])
         if self.settings.clip:
             self.play(self.settings.clip)
-        self.start_filming()
+        self.start_filming("img:o")
 
-    def next_frame(self) -> np.ndarray:
-        frame = next(self._frames, None)
-        if frame is None:
-            return self._blank
+    def film(self, stamp: yarp.Stamp) -> None:
+        frame = next(self._frames, self._blank)
         if frame.shape != self._blank.shape:
             self._blank = np.full_like(frame, 128)
-        return frame
+        self.send("img:o", stamp, lambda: frame)
 
     def _run(self, clip: Clip, first: int, count: int) -> Generator[np.ndarray]:
         while True:

@@ -1,11 +1,14 @@
-"""Ray casting of coloured meshes into colour, depth and label pictures. It needs no GL."""
+"""Drawing coloured meshes into colour, depth and label pictures. It needs no GL."""
 
 from typing import NamedTuple
 
+import numba
 import numpy as np
-import open3d
 
-_LAMP = np.array([-0.35, -0.6, -0.72], np.float32)  # towards it, in the camera's frame
+from icub_objects.geometry.clouds import Intrinsics
+
+_LAMP = (-0.35, -0.6, -0.72)
+_NEAREST_M = 0.03
 
 
 class Picture(NamedTuple):
@@ -20,53 +23,95 @@ class Picture(NamedTuple):
         return Picture(*(array.copy() for array in self))
 
 
-class Body:
-    """A rigid mesh with a colour at each vertex."""
+class Body(NamedTuple):
+    """A mesh with a colour at each vertex. Faces that reach behind the camera are not drawn."""
 
-    def __init__(self, vertices_m: np.ndarray, faces: np.ndarray, colours: np.ndarray) -> None:
-        self.face_colours = colours[faces].mean(1, dtype=np.float32)
-        bounds = np.stack([vertices_m.min(0), vertices_m.max(0)], 1)
-        self.corners_m = np.stack(np.meshgrid(*bounds), -1).reshape(-1, 3)
-        # Rays are moved into the body's frame, so its search tree is built once for every pose.
-        self.scene = open3d.t.geometry.RaycastingScene(nthreads=1)
-        vertices = open3d.core.Tensor.from_numpy(vertices_m.astype(np.float32))
-        self.scene.add_triangles(vertices, open3d.core.Tensor.from_numpy(faces.astype(np.uint32)))
+    vertices_m: np.ndarray
+    faces: np.ndarray
+    colours: np.ndarray
+
+    def moved(self, rotation: np.ndarray, offset_m: np.ndarray | tuple = (0, 0, 0)) -> "Body":
+        return self._replace(vertices_m=self.vertices_m @ rotation.T + offset_m)
+
+
+def joined(*parts: Body) -> Body:
+    offsets = np.cumsum([0] + [len(part.vertices_m) for part in parts])
+    moved = [part._replace(faces=part.faces + at) for part, at in zip(parts, offsets, strict=False)]
+    return Body(*map(np.concatenate, zip(*moved, strict=True)))
 
 
 class Renderer:
-    """A pinhole camera with the iCub simulator's field of view; x right, y down, z ahead."""
+    """A pinhole camera, by default with iCub_SIM's field of view; x right, y down, z ahead."""
 
-    def __init__(self, width_px: int, height_px: int) -> None:
-        self._size = np.array([width_px, height_px])
-        self.focal_px = 1.072 * height_px
-        x, y = np.meshgrid(*((np.arange(n) + 0.5 - n / 2) / self.focal_px for n in self._size))
-        self._directions = np.dstack([x, y, np.ones_like(x)]).astype(np.float32)
+    def __init__(self, width_px: int, height_px: int, focal_heights: float = 1.072) -> None:
+        self._shape, focal_px = (height_px, width_px), focal_heights * height_px
+        self.intrinsics = Intrinsics(focal_px, focal_px, (width_px - 1) / 2, (height_px - 1) / 2)
+        self.lamp = np.array(_LAMP)
+        """Towards the light, in the camera's frame."""
 
     def blank(self) -> Picture:
-        shape = self._directions.shape
-        depth = np.full(shape[:2], np.inf, np.float32)
-        return Picture(np.zeros(shape, np.uint8), depth, np.zeros(shape[:2], np.uint8))
+        depth = np.full(self._shape, np.inf, np.float32)
+        return Picture(
+            np.zeros((*self._shape, 3), np.uint8), depth, np.zeros(self._shape, np.uint8)
+        )
 
     def draw(
         self, picture: Picture, body: Body, rotation: np.ndarray, position_m: np.ndarray, label: int
     ) -> None:
         """Add a body to the picture, where it is nearer than what is there."""
-        corners = body.corners_m @ rotation.T + position_m
-        outline = corners[:, :2] / corners[:, 2:].clip(1e-3) * self.focal_px + self._size / 2
-        left, top = np.clip(outline.min(0), 0, self._size).astype(int)
-        right, bottom = np.clip(outline.max(0) + 1, 0, self._size).astype(int)
-        window = np.s_[top:bottom, left:right]
-        if right <= left or bottom <= top:
-            return
-        rotation = rotation.astype(np.float32)
-        rays = np.empty((bottom - top, right - left, 6), np.float32)
-        rays[..., :3] = -position_m @ rotation
-        rays[..., 3:] = self._directions[window] @ rotation
-        cast = body.scene.cast_rays(open3d.core.Tensor.from_numpy(rays), nthreads=1)
-        depth = cast["t_hit"].numpy()
-        hit = depth < picture.depth_m[window]
-        light = 0.5 + 0.5 * np.abs(cast["primitive_normals"].numpy()[hit] @ (_LAMP @ rotation))
-        colours = body.face_colours[cast["primitive_ids"].numpy()[hit]]
-        picture.colour[window][hit] = colours * light[:, None]
-        picture.depth_m[window][hit] = depth[hit]
-        picture.labels[window][hit] = label
+        camera = self.intrinsics.fx, self.intrinsics.cx, self.intrinsics.cy
+        _rasterise(*picture, *body.moved(rotation, position_m), label, self.lamp, *camera)
+
+
+@numba.njit(cache=True, nogil=True, error_model="numpy")
+def _rasterise(
+    colour: np.ndarray,
+    depth: np.ndarray,
+    labels: np.ndarray,
+    vertices: np.ndarray,
+    faces: np.ndarray,
+    colours: np.ndarray,
+    label: int,
+    lamp: np.ndarray,
+    focal: float,
+    cx: float,
+    cy: float,
+) -> None:
+    x, y, z = vertices[:, 0], vertices[:, 1], vertices[:, 2]
+    near = 1 / z  # which, unlike depth, is linear across the picture
+    u, v = x * near * focal + cx, y * near * focal + cy
+    for face in range(len(faces)):
+        a, b, c = faces[face, 0], faces[face, 1], faces[face, 2]
+        area = (u[b] - u[a]) * (v[c] - v[a]) - (u[c] - u[a]) * (v[b] - v[a])
+        if min(z[a], z[b], z[c]) < _NEAREST_M or abs(area) < 1e-9:
+            continue
+        left, top = int(max(0, min(u[a], u[b], u[c]) + 1)), int(max(0, min(v[a], v[b], v[c]) + 1))
+        right = int(min(depth.shape[1], max(u[a], u[b], u[c]) + 1))
+        bottom = int(min(depth.shape[0], max(v[a], v[b], v[c]) + 1))
+        light = -1.0
+        for row in range(top - (top == 1), bottom):
+            for column in range(left - (left == 1), right):
+                wa = ((u[b] - column) * (v[c] - row) - (u[c] - column) * (v[b] - row)) / area
+                wb = ((u[c] - column) * (v[a] - row) - (u[a] - column) * (v[c] - row)) / area
+                if min(wa, wb, 1 - wa - wb) < -1e-7:
+                    continue
+                wa, wb, wc = wa * near[a], wb * near[b], (1 - wa - wb) * near[c]
+                here = 1 / (wa + wb + wc)
+                if here >= depth[row, column]:
+                    continue
+                if light < 0:
+                    p = x[b] - x[a], y[b] - y[a], z[b] - z[a]
+                    q = x[c] - x[a], y[c] - y[a], z[c] - z[a]
+                    n = (
+                        p[1] * q[2] - p[2] * q[1],
+                        p[2] * q[0] - p[0] * q[2],
+                        p[0] * q[1] - p[1] * q[0],
+                    )
+                    lit = n[0] * lamp[0] + n[1] * lamp[1] + n[2] * lamp[2]
+                    light = min(
+                        1, 0.5 + 0.5 * abs(lit) / np.sqrt(n[0] ** 2 + n[1] ** 2 + n[2] ** 2)
+                    )
+                depth[row, column], labels[row, column] = here, label
+                for i in range(3):
+                    paint = wa * colours[a, i] + wb * colours[b, i] + wc * colours[c, i]
+                    colour[row, column, i] = paint * here * light

@@ -19,6 +19,7 @@ class StageSettings(CameraSettings):
     pace: float = option(
         1.0, "How fast the hand moves; 0 holds it still.", within=(0, 5), live=True
     )
+    sway: float = option(1.0, "How far to the sides the hand goes.", within=(0, 5), live=True)
     seed: int = option(0, "Chooses the clutter and the movements.", within=(0, 2**31 - 1))
 
 
@@ -30,9 +31,12 @@ class ReplaySettings(CameraSettings):
 
 STAGE = ModuleSpec(
     "stageCamera",
-    "Renders a hand that shows objects before cluttered shelves.",
+    "Renders a hand that shows objects before cluttered shelves, and a table.",
     StageSettings,
-    (Port("img:o", "ImageRgb", "The rendered frames."),),
+    (
+        Port("img:o", "ImageRgb", "The rendered frames."),
+        Port("depth:o", "ImageFloat", "Their depth in metres, while the table is set."),
+    ),
     "icub_objects.stage.module:StageCamera",
 )
 

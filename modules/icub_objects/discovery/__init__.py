@@ -1,0 +1,1 @@
+"""Finding unknown objects in point clouds."""

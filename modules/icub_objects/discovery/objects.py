@@ -1,0 +1,86 @@
+"""From a labelling to objects: their boxes, centres and supports."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from icub_objects.geometry.boxes import Box
+from icub_objects.geometry.clouds import BACKGROUND, FIRST_OBJECT, Cloud
+from icub_objects.geometry.planes import heights_m, main_plane
+from icub_objects.geometry.solids import Shape, fit_solid
+from icub_objects.geometry.views import View, cut_view
+
+_SAMPLE = 400  # points of an object that its box is fitted to
+
+
+class Found(NamedTuple):
+    label: int
+    indices: np.ndarray
+    """Of its points in the flattened cloud."""
+    box: Box | None
+    """In the picture, if the cloud is organised."""
+    shape: Shape
+
+
+def describe(cloud: Cloud, labels: np.ndarray) -> list[Found]:
+    flat = labels.ravel()
+    on_objects = np.flatnonzero(flat >= FIRST_OBJECT)
+    if not len(on_objects):
+        return []
+    on_objects = on_objects[np.argsort(flat[on_objects], kind="stable")]
+    background = np.flatnonzero(flat == BACKGROUND)
+    supports = _Supports(cloud.flat_m[background[:: 1 + len(background) // 6000]].astype(float))
+    found = []
+    for indices in np.split(on_objects, np.flatnonzero(np.diff(flat[on_objects])) + 1):
+        box = None
+        if labels.ndim == 2:
+            y, x = np.divmod(indices, labels.shape[1])
+            box = Box.from_xyxy(int(x.min()), int(y[0]), int(x.max()) + 1, int(y[-1]) + 1)
+        points = cloud.flat_m[indices[:: 1 + len(indices) // _SAMPLE]].astype(float)
+        support = supports.under(points)
+        shape = Shape(fit_solid(points, support), support, points.astype(np.float32))
+        found.append(Found(int(flat[indices[0]]), indices, box, shape))
+    return found
+
+
+def view_of(cloud: Cloud, labels: np.ndarray, found: Found) -> View:
+    """An organised cloud's object, for the recogniser. Without colour its crop is black."""
+    assert found.box is not None
+    colours = np.zeros((*labels.shape, 3), np.uint8) if cloud.colours is None else cloud.colours
+    view = cut_view(colours, found.label, found.box, (labels == found.label).astype(np.float32))
+    return replace(view, shape=found.shape)
+
+
+class _Supports:
+    """The background's few large planes."""
+
+    def __init__(self, points_m: np.ndarray) -> None:
+        self._planes: list[np.ndarray] = []
+        self._plane_of = np.full(len(points_m), -1)
+        self._tree = KDTree(points_m)
+        while len(self._planes) < 5 and len(free := np.flatnonzero(self._plane_of < 0)) > 50:
+            rest = points_m[free]
+            tolerance_m = np.clip(
+                0.02 * np.median(abs(rest - np.median(rest, 0)).max(1)), 0.006, 0.03
+            )
+            plane = main_plane(rest, tolerance_m)
+            on = abs(heights_m(rest, plane)) < 2 * tolerance_m
+            if on.sum() < max(30, 0.02 * len(points_m)):
+                break
+            self._plane_of[free[on]] = len(self._planes)
+            self._planes.append(plane)
+
+    def under(self, points_m: np.ndarray) -> np.ndarray | None:
+        """The plane that the background around an object lies on, unless that is far off."""
+        if not self._planes:
+            return None
+        distances_m, nearest = self._tree.query(points_m[:: 1 + len(points_m) // 40], 12)
+        votes = np.bincount(
+            self._plane_of[nearest].ravel() + 1, 1 / (distances_m.ravel() + 0.01) ** 2, 2
+        )
+        if distances_m.min() > 0.4 or votes[1:].max() < 0.25 * votes.sum():
+            return None
+        plane = self._planes[votes[1:].argmax()]
+        return plane if heights_m(points_m.mean(0), plane) >= 0 else -plane

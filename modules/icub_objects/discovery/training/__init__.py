@@ -1,0 +1,1 @@
+"""Training the discoverer's networks. Only this folder needs PyTorch."""

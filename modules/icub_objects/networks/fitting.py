@@ -1,0 +1,108 @@
+"""The one training loop. Other processes make fresh examples while it learns from recent ones."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+from numpy.random import Generator
+from torch import Tensor, nn
+from torch.utils.data import DataLoader, Dataset
+
+from icub_objects.errors import UserError
+from icub_objects.formats.tables import replacing
+
+DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+type Example = Sequence[np.ndarray]
+type Batch = list[list[Tensor]]
+type Progress = Callable[[Iterable[int], str], Iterable[int]]
+
+_SAVE_EVERY = 250
+_POOL_SCENES = 4000 if DEVICE.type == "cuda" else 500
+
+
+@dataclass(frozen=True)
+class Course:
+    """How one network is trained."""
+
+    name: str
+    make: Callable[[Generator], list[Example]]
+    """The examples of one scene, which may be none."""
+    loss: Callable[[nn.Module, Batch], Tensor]
+    scenes: int
+    steps: int
+    batch: int
+    rate: float = 3e-3
+
+
+class _Scenes(Dataset):
+    def __init__(self, course: Course, seed: int) -> None:
+        self._course, self._seed = course, seed
+
+    def __getitem__(self, index: int) -> list[Example]:
+        return self._course.make(
+            np.random.default_rng([self._seed, *self._course.name.encode(), index])
+        )
+
+
+def fit[N: nn.Module](
+    build: Callable[[], N], course: Course, seed: int, folder: Path, progress: Progress
+) -> N:
+    """Train, or go on from the checkpoint in `folder` as if there had been no break."""
+    torch.manual_seed(seed)
+    network = build().to(DEVICE)
+    optimiser = torch.optim.AdamW(
+        network.parameters(), betas=(0.9, 0.98), weight_decay=0.03, fused=True
+    )
+    checkpoint, done = folder / f"{course.name}.checkpoint", 0
+    if checkpoint.exists():
+        state = torch.load(checkpoint, DEVICE, weights_only=True)
+        network.load_state_dict(state["network"])
+        optimiser.load_state_dict(state["optimiser"])
+        done = state["steps"]
+    if done >= course.steps:
+        return network.cpu().eval()
+
+    def due(step: int) -> int:
+        return max(min(course.batch, course.scenes), course.scenes * (step + 1) // course.steps)
+
+    dataset, drawn = _Scenes(course, seed), max(0, due(done) - _POOL_SCENES)
+    dataset[drawn]  # compiles the kernels once, before the workers are forked
+    workers = max(1, len(os.sched_getaffinity(0)) - 1)
+    loader = DataLoader(
+        dataset,
+        None,
+        sampler=range(drawn, course.scenes),
+        num_workers=workers,
+        collate_fn=list,
+        prefetch_factor=8,
+    )
+    fresh, pool = iter(loader), deque[Batch](maxlen=_POOL_SCENES)
+    for step in progress(range(done, course.steps), f"Training {course.name}"):
+        for _ in range(due(step) - drawn):
+            pool.append([[torch.from_numpy(a).to(DEVICE) for a in each] for each in next(fresh)])
+            drawn += 1
+        rng = np.random.default_rng([seed, step])
+        scenes = (pool[i] for i in rng.integers(len(pool), size=course.batch))
+        if batch := [scene[rng.integers(len(scene))] for scene in scenes if scene]:
+            share = (step + 1) / course.steps
+            optimiser.param_groups[0]["lr"] = course.rate * min(
+                share / 0.03, 1, (1.001 - share) / 0.7
+            )
+            with torch.autocast("cuda", torch.bfloat16, DEVICE.type == "cuda"):
+                loss = course.loss(network, batch)
+            optimiser.zero_grad()
+            loss.backward()
+            nn.utils.clip_grad_norm_(network.parameters(), 1.0)
+            optimiser.step()
+        if (step + 1) % _SAVE_EVERY == 0 or step + 1 == course.steps:
+            if not all(weights.isfinite().all() for weights in network.parameters()):
+                raise UserError(f"training {course.name} diverged; try another --seed")
+            state = {"network": network.state_dict(), "optimiser": optimiser.state_dict()}
+            with replacing(checkpoint) as scratch:
+                torch.save(state | {"steps": step + 1}, scratch)
+    return network.cpu().eval()

@@ -81,7 +81,8 @@ def frames(pcl: Path, *, data: Path = clips.DATA, weights: list[Path] | None = N
         ours_ms, pcl_ms = np.median(pairs, 0)
         worst = min(theirs / ours for ours, theirs in pairs)
         print(
-            f"{name:14} {ours_ms:5.0f} ms, PCL {pcl_ms:5.0f} ms: {pcl_ms / ours_ms:.1f} times as fast; the worst frame {worst:.1f}"
+            f"{name:14} {ours_ms:5.0f} ms, PCL {pcl_ms:5.0f} ms: {pcl_ms / ours_ms:.1f} times as"
+            f" fast, and {worst:.1f} on the worst frame"
         )
 
 

@@ -15,10 +15,10 @@ from icub_objects.discovery.paper import NETWORK, Scales
 from icub_objects.discovery.regions import sum_rows
 from icub_objects.discovery.scoring import summarise, table, tally
 from icub_objects.discovery.training import paper
-from icub_objects.networks.fitting import Course, fit
 from icub_objects.discovery.training.scenes import Supply
 from icub_objects.formats.scenes import find_scenes
 from icub_objects.geometry.clouds import FIRST_OBJECT, NO_READING
+from icub_objects.networks.fitting import Course, fit
 from icub_objects.stage import clutter, scans
 
 app = cyclopts.App(help=__doc__)
@@ -116,7 +116,7 @@ def pooled_fpfh(scales: Scales, pooling: str) -> np.ndarray:
 
 @app.command
 def score(out: Path, *, data: Path = clips.DATA) -> None:
-    """Score on mOSD test the shipped paper's method, FPFH and DVC, and OUT's betas on held-back scenes."""
+    """Score the paper's method, FPFH and DVC on mOSD test, and the betas on held-back scenes."""
     held_back = [cloud for group in _supply(data).held_back(10).values() for cloud in group]
     methods = {"paper's method": load_method("paper"), "DVC": load_method("paper", out / "dvc")}
 

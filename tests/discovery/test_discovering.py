@@ -119,7 +119,7 @@ def test_the_command(data, tmp_path):
 
 
 def test_training_on_ones_own_scenes(data, tmp_path):
-    options = data / "rgbd/mosd/learn", "--out", tmp_path, "--steps", 60, "--real-share", 0.5
+    options = data / "rgbd/mosd/learn", "--out", tmp_path, "--steps", 120, "--real-share", 0.5
     printed = cli("train", *options, "--draws", 12, timeout=400).stdout
     (given,) = (line for line in printed.splitlines() if line.startswith("given"))
     assert float(given.split()[1]) > 60
@@ -137,9 +137,9 @@ def test_resumed_training_ends_with_the_same_weights(tmp_path, monkeypatch):
         raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        context.train(supply, tmp_path / "a", 5, 4, 1, interrupted)
+        context.train(supply, tmp_path / "a", 20, 12, 1, interrupted)
     for folder in "ab":
         with pytest.raises(ZeroDivisionError):
-            context.train(supply, tmp_path / folder, 5, 4, 1, lambda steps, _: steps)
+            context.train(supply, tmp_path / folder, 20, 12, 1, lambda steps, _: steps)
     first, second = (network.state_dict().values() for network in finished)
     assert all((a == b).all() for a, b in zip(first, second, strict=True))

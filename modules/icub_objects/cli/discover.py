@@ -8,11 +8,10 @@ from typing import Annotated, Literal
 
 from cyclopts import Parameter, validators
 
-from icub_objects.cli.shared import progress
+from icub_objects.cli.shared import Count, progress
 from icub_objects.errors import UserError
 from icub_objects.formats.tables import write_csv
 
-Count = Annotated[int, Parameter(validator=validators.Number(gte=1))]
 Share = Annotated[float, Parameter(validator=validators.Number(gte=0, lte=1))]
 
 
@@ -79,9 +78,10 @@ def train(
     method: Literal["context", "paper"] = "context",
     meshes: Path | None = None,
     modelnet: Path | None = None,
-    steps: Count = 3000,
+    start: Path | None = None,
+    steps: Count = 10_000,
     batch: Count = 2,
-    draws: Count = 3000,
+    draws: Count = 8000,
     real_share: Share = 0.1,
     beta: Annotated[float, Parameter(validator=validators.Number(gt=0.5, lte=1))] = 0.8,
     unit: Literal["m", "mm"] | None = None,
@@ -96,6 +96,7 @@ def train(
         method: Ours, or the paper's.
         meshes: An npz file of scanned objects to render, beside the made-up ones.
         modelnet: An npz file of ModelNet's voxel grids, which the paper's method starts from.
+        start: An earlier run's folder, to fine-tune instead of starting from scratch.
         steps: Updates of the weights.
         batch: Scenes in each update.
         draws: How many scenes to render or vary, all told.
@@ -107,6 +108,8 @@ def train(
     recipe = json.dumps(locals() | {"out": None}, default=str, indent=1, sort_keys=True)
     if method == "paper" and modelnet is None:
         raise UserError("the paper's method is pretrained on ModelNet: give --modelnet FILE.npz")
+    if method == "paper" and start:
+        raise UserError("--start is for the default method only")
     record = out / f"{method}.json"
     if record.exists() and record.read_text() != recipe:
         raise UserError(f"{out} holds a run with other options, which {record.name} lists")
@@ -128,7 +131,7 @@ def train(
     if shapes:
         paper.train(supply, out, steps, draws, batch, progress, shapes, beta)
     else:
-        context.train(supply, out, steps, draws, batch, progress)
+        context.train(supply, out, steps, draws, batch, progress, start)
     label, scores = load_method(method, out), {}
     for name, clouds in supply.held_back(min(draws, 20 if method == "context" else 4)).items():
         if tallies := [tally(c.labels, label(c)) for c in clouds if c.labels is not None]:

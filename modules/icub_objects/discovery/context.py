@@ -12,7 +12,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy.special import expit
 
-from icub_objects.discovery import graphs, partners, supervoxels
+from icub_objects.discovery import continuation, graphs, partners, supervoxels
 from icub_objects.discovery.graphs import Graph
 from icub_objects.discovery.linkage import link
 from icub_objects.discovery.regions import POINTS, VOXELS, Regions, picture_of, regions_of, sum_rows
@@ -24,10 +24,10 @@ from icub_objects.networks.runtime import Network
 NETWORKS = "supervoxels.onnx", "parts.onnx"
 EMBEDDING = 16
 PART_NODE_NUMBERS = graphs.NODE_NUMBERS + EMBEDDING + 1
-PART_PAIR_NUMBERS = graphs.PAIR_NUMBERS + graphs.SIGHT_NUMBERS + 3
+PART_PAIR_NUMBERS = graphs.PAIR_NUMBERS + continuation.NUMBERS + 3
 
 _SEED_CELLS = 4
-SURE, SAME, OBJECT = 0.9, 0.5, 0.5
+SURE, SAME, OBJECT = 0.93, 0.5, 0.5
 MIN_OBJECT_VOXELS = 20
 
 
@@ -86,13 +86,16 @@ class Level:
         opinions = regions.contacts[:, -3:] / regions.contacts[:, -1:].clip(1e-9)
 
         owner, shapes = part[self.owner], graphs.shapes_of(regions.sums)
-        chosen = partners.with_nearest(regions, np.ascontiguousarray(shapes[:, :3]))
+        centres_m = np.ascontiguousarray(shapes[:, :3])
+        chosen = partners.with_nearest(regions, centres_m)
         graph = graphs.graph_of(regions, shapes, self.planes, self.voxels, chosen)
-        sight = graphs.sight_numbers(shapes, graph.partners, self.voxels, self.picture, owner)
+        continued = continuation.continuation_numbers(
+            self.voxels, owner, self.picture, centres_m, graph.partners, self.planes[0, :3]
+        )
         opinions = np.r_[opinions, np.zeros((1, 3))][graph.border]
         graph = graph._replace(
             nodes=np.concatenate([graph.nodes, notes], -1, dtype=np.float32),
-            pairs=np.concatenate([graph.pairs, sight, opinions], -1, dtype=np.float32),
+            pairs=np.concatenate([graph.pairs, continued, opinions], -1, dtype=np.float32),
         )
         return Level(self.voxels, self.picture, self.planes, owner, regions, graph)
 

@@ -11,11 +11,11 @@ import numpy as np
 
 from icub_objects.discovery import kernels as k
 from icub_objects.discovery import regions as r
-from icub_objects.discovery.kernels import inlined, kernel
+from icub_objects.discovery.kernels import kernel, soft
 from icub_objects.discovery.regions import Regions
-from icub_objects.discovery.voxels import POSITION, Voxels
+from icub_objects.discovery.voxels import Voxels
 
-NODE_NUMBERS, PAIR_NUMBERS, SIGHT_NUMBERS = 32, 40, 4
+NODE_NUMBERS, PAIR_NUMBERS = 32, 40
 
 # Columns of the table of shapes
 _CENTRE, _NORMAL, _AXIS, _COVARIANCE, _COLOUR, _SPREADS, _SIZE, _POLE = 0, 3, 6, 9, 15, 18, 21, 22
@@ -106,12 +106,6 @@ def graph_of(
     return Graph(nodes, pairs, *chosen)
 
 
-@inlined
-def _soft(x: float, half: float) -> float:
-    """From -2 to 2, and 1 at `half`."""
-    return 2 * x / (half + abs(x))
-
-
 @kernel
 def _node_numbers(
     sums: np.ndarray, shapes: np.ndarray, planes: np.ndarray, coloured: bool, single_view: bool
@@ -127,21 +121,21 @@ def _node_numbers(
         up = k.at(planes, 0, 0)
         own = (
             math.log(sums[i, r.VOXELS]) / 2 - 1.5,
-            _soft(sums[i, r.AREA], 0.1),
+            soft(sums[i, r.AREA], 0.1),
             min(2.5, math.log(size / 0.007)),
             sums[i, r.OPEN] / sums[i, r.VOXELS],
             4 * sums[i, r.ROUGHNESS] / sums[i, r.POINTS],
-            _soft(thin, 0.3),
-            _soft(narrow, 3.0),
-            _soft(long, 5.0),
+            soft(thin, 0.3),
+            soft(narrow, 3.0),
+            soft(long, 5.0),
             narrow / long,
             4 * shapes[i, _SCATTER],
             3 * shapes[i, _SCATTER + 1],
-            _soft(1 - shapes[i, _SCATTER + 2], 0.1),
+            soft(1 - shapes[i, _SCATTER + 2], 0.1),
             k.dot(normal, ray),
             k.length(colour),
             2 * (max(colour) - min(colour)),
-            _soft(math.sqrt(abs(variance[0] + variance[1] + variance[2])), 0.1),
+            soft(math.sqrt(abs(variance[0] + variance[1] + variance[2])), 0.1),
             1.0 * coloured,
             1.0 * single_view,
             abs(k.dot(k.at(shapes, i, _AXIS), up)),
@@ -156,9 +150,9 @@ def _node_numbers(
                 k.at(shapes, i, _COVARIANCE), k.at(shapes, i, _COVARIANCE + 3), up
             )
             column = len(own) + 6 * plane
-            k.put(nodes, i, column, (_soft(height, 1.5), _soft(height, 20.0), k.dot(normal, up)))
-            whole = 2 * planes[plane, 4], _soft(planes[plane, 5], 0.2)
-            k.put(nodes, i, column + 3, (whole[0], whole[1], _soft(tall / size, 3.0)))
+            k.put(nodes, i, column, (soft(height, 1.5), soft(height, 20.0), k.dot(normal, up)))
+            whole = 2 * planes[plane, 4], soft(planes[plane, 5], 0.2)
+            k.put(nodes, i, column + 3, (whole[0], whole[1], soft(tall / size, 3.0)))
     return nodes
 
 
@@ -195,21 +189,21 @@ def _pair_numbers(
             rise = k.dot(offset, up)
             taller = (k.spread_along(*its, up) - k.spread_along(*own, up)) * per_cell
             numbers = (
-                _soft(k.length(offset), 10.0),
-                _soft(k.length(offset) - 1.73 * reach, 3.0),
+                soft(k.length(offset), 10.0),
+                soft(k.length(offset) - 1.73 * reach, 3.0),
                 2 * k.dot(normal, way),
                 2 * k.dot(facing, way),
-                _soft(k.dot(normal, offset), 1.0),
-                _soft(k.dot(facing, offset), 1.0),
-                _soft(k.dot(k.minus(facing, normal), way), 0.2),
+                soft(k.dot(normal, offset), 1.0),
+                soft(k.dot(facing, offset), 1.0),
+                soft(k.dot(k.minus(facing, normal), way), 0.2),
                 k.dot(normal, facing),
-                _soft(k.length(k.minus(facing, normal)), 0.2),
+                soft(k.length(k.minus(facing, normal)), 0.2),
                 2 * abs(k.dot(k.cross(normal, facing), way)),
                 k.dot(ray, way),
-                _soft(k.dot(ray, offset), 10.0),
-                _soft(k.spread_along(*its, normal) * per_cell, 1.0),
-                _soft(k.spread_along(*own, facing) * per_cell, 1.0),
-                _soft((k.spread_along(*its, axis) - k.spread_along(*own, axis)) * per_cell, 2.0),
+                soft(k.dot(ray, offset), 10.0),
+                soft(k.spread_along(*its, normal) * per_cell, 1.0),
+                soft(k.spread_along(*own, facing) * per_cell, 1.0),
+                soft((k.spread_along(*its, axis) - k.spread_along(*own, axis)) * per_cell, 2.0),
                 abs(k.dot(axis, k.at(shapes, j, _AXIS))),
                 abs(k.dot(axis, way)),
                 abs(k.dot(k.at(shapes, j, _AXIS), way)),
@@ -217,12 +211,12 @@ def _pair_numbers(
                 abs(k.dot(pole, way)),
                 abs(k.dot(k.at(shapes, j, _POLE), way)),
                 abs(k.dot(pole, facing)),
-                _soft(rise, 5.0),
-                _soft(rise + 1.73 * taller, 2.0),  # how far its top is above this one's
-                _soft(rise - 1.73 * taller, 2.0),
-                _soft(its_light - light, 0.15),
-                _soft(k.length(hue), 0.08),
-                _soft(k.length(k.minus(its_colour, colour)), 0.15),
+                soft(rise, 5.0),
+                soft(rise + 1.73 * taller, 2.0),  # how far its top is above this one's
+                soft(rise - 1.73 * taller, 2.0),
+                soft(its_light - light, 0.15),
+                soft(k.length(hue), 0.08),
+                soft(k.length(k.minus(its_colour, colour)), 0.15),
             )
             row = pairs[slot]
             for column in range(len(numbers)):
@@ -233,58 +227,19 @@ def _pair_numbers(
                 each, each_beside = 1 / max(1.0, touching), 1 / max(1.0, beside)
                 dimmer = contacts[b, r.BRIGHTNESS] - touching * (light + its_light) / 2
                 shared = (
-                    _soft(touching, 15.0),
-                    _soft(contacts[b, r.BEND] * each, 0.2),
-                    _soft(contacts[b, r.CONVEXITY] * each, 0.15),
-                    _soft(contacts[b, r.STEP] * each, 0.2),
-                    _soft(contacts[b, r.TINT] * each, 0.1),
-                    _soft(dimmer * each, 0.05),
+                    soft(touching, 15.0),
+                    soft(contacts[b, r.BEND] * each, 0.2),
+                    soft(contacts[b, r.CONVEXITY] * each, 0.15),
+                    soft(contacts[b, r.STEP] * each, 0.2),
+                    soft(contacts[b, r.TINT] * each, 0.1),
+                    soft(dimmer * each, 0.05),
                     2 * contacts[b, r.CREASE] * each,
-                    _soft(beside, 6.0),
-                    _soft(contacts[b, r.JUMP] * each_beside, 3.0),
-                    _soft(contacts[b, r.GAP] * each_beside, 3.0),
-                    _soft(contacts[b, r.TINT_BESIDE] * each_beside, 0.15),
-                    _soft(touching + 3 * beside, 150.0),
+                    soft(beside, 6.0),
+                    soft(contacts[b, r.JUMP] * each_beside, 3.0),
+                    soft(contacts[b, r.GAP] * each_beside, 3.0),
+                    soft(contacts[b, r.TINT_BESIDE] * each_beside, 0.15),
+                    soft(touching + 3 * beside, 150.0),
                 )
                 for column in range(len(shared)):
                     row[i, len(numbers) + column] = shared[column]
     return pairs
-
-
-def sight_numbers(
-    shapes: np.ndarray, partners: np.ndarray, voxels: Voxels, picture: np.ndarray, owner: np.ndarray
-) -> np.ndarray:
-    """What shows between each two partners: shares of nothing, nearer, level and further things.
-
-    Pieces of one object have something nearer between them, and never something further.
-    """
-    lattice = voxels.lattice
-    return _sight(shapes, partners, voxels.table, lattice.axes, lattice.step, picture, owner)
-
-
-@kernel
-def _sight(
-    shapes: np.ndarray,
-    partners: np.ndarray,
-    table: np.ndarray,
-    axes: np.ndarray,
-    step: float,
-    picture: np.ndarray,
-    owner: np.ndarray,
-) -> np.ndarray:
-    shares = np.zeros((len(partners), len(shapes), SIGHT_NUMBERS), np.float32)
-    for i in range(len(shapes) if len(picture) else 0):
-        for slot in range(len(partners)):
-            j, start = partners[slot, i], k.at(shapes, i, _CENTRE)
-            back = k.minus(start, k.at(shapes, j, _CENTRE))
-            for along in range(1, 20 * (j != i)):
-                u, v, range_m = k.project(k.minus(start, k.times(back, along / 20)), axes)
-                y = int(min(max(v / step + len(picture) // 2, 0), len(picture) - 1))
-                x = int(min(max(u / step + len(picture) // 2, 0), len(picture) - 1))
-                voxel = picture[y, x]
-                if voxel < 0:
-                    shares[slot, i, 0] += 0.15
-                elif owner[voxel] != i and owner[voxel] != j:
-                    beyond = (k.length(k.at(table, voxel, POSITION)) - range_m) / (range_m * step)
-                    shares[slot, i, 1 if beyond < -2 else 2 if beyond < 2 else 3] += 0.15
-    return shares

@@ -60,6 +60,12 @@ def unit(a: Vector) -> Vector:
 
 
 @inlined
+def soft(x: float, half: float) -> float:
+    """Squashed to between -2 and 2, and 1 at `half`."""
+    return 2 * x / (half + abs(x))
+
+
+@inlined
 def squares(a: Vector) -> Vector:
     """The diagonal of the outer product. With `products` it stands for a symmetric matrix."""
     return a[0] * a[0], a[1] * a[1], a[2] * a[2]

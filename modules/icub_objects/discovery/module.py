@@ -9,7 +9,7 @@ import numpy as np
 import yarp
 
 from icub_objects.discovery.methods import load_method
-from icub_objects.discovery.objects import describe, view_of
+from icub_objects.discovery.objects import describe, views_of
 from icub_objects.discovery.results import overlay
 from icub_objects.discovery.settings import DiscovererSettings
 from icub_objects.errors import UserError
@@ -17,8 +17,9 @@ from icub_objects.geometry.change import Change
 from icub_objects.geometry.clouds import BACKGROUND, FIRST_OBJECT, Cloud, Intrinsics
 from icub_objects.geometry.history import History
 from icub_objects.geometry.views import Sight
-from icub_objects.ports.module import Module, command, yield_to_frames
-from icub_objects.ports.wire import Vocab, pack_sight, unpack_intrinsics
+from icub_objects.ports.commands import Vocab, command
+from icub_objects.ports.module import Module, yield_to_frames
+from icub_objects.ports.wire import pack_sight, unpack_intrinsics
 
 _PAIRING_S = 0.1
 _REPEAT_S = 0.5  # of a still scene's result, since silence would mean a fault
@@ -35,7 +36,7 @@ class Result:
 
     @cached_property
     def views(self) -> list:
-        views = [view_of(self.cloud, self.labels, each) for each in self.found]
+        views = views_of(self.cloud, self.labels, self.found)
         return pack_sight(Sight(views, frame=self.frame))
 
     def objects(self) -> list:
@@ -81,7 +82,7 @@ class ObjectDiscoverer(Module[DiscovererSettings]):
         camera = Intrinsics(given.fx, given.fy or given.fx, *centre) if given.fx else self._asked
         if camera is None:
             raise UserError("the camera's intrinsics are unknown: connect camera:rpc, or set fx")
-        if not (0.3 < camera.cx / width < 0.7 and 0.3 < camera.cy / height < 0.7):
+        if not (0.28 < camera.cx / width < 0.97 and 0.28 < camera.cy / height < 0.97):
             raise UserError(f"{camera} is not for pictures of {width}x{height}")
         return camera
 

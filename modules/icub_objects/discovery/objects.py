@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 from scipy.spatial import KDTree
 
@@ -13,6 +14,8 @@ from icub_objects.geometry.solids import Shape, fit_solid
 from icub_objects.geometry.views import View, cut_view
 
 _SAMPLE = 400  # points of an object that its box is fitted to
+
+_DOWNWARDS = np.array([(np.cos(a), np.sin(a)) for a in np.linspace(-1.3, 1.3, 14)])
 
 
 class Found(NamedTuple):
@@ -45,12 +48,45 @@ def describe(cloud: Cloud, labels: np.ndarray) -> list[Found]:
     return found
 
 
-def view_of(cloud: Cloud, labels: np.ndarray, found: Found) -> View:
-    """An organised cloud's object, for the recogniser. Without colour its crop is black."""
-    assert found.box is not None
+def views_of(cloud: Cloud, labels: np.ndarray, found: list[Found]) -> list[View]:
+    """An organised cloud's objects, for the recogniser. Without colour their crops are black."""
     colours = np.zeros((*labels.shape, 3), np.uint8) if cloud.colours is None else cloud.colours
-    view = cut_view(colours, found.label, found.box, (labels == found.label).astype(np.float32))
-    return replace(view, shape=found.shape)
+    limbs, views = _limbs(cloud, labels, found), []
+    for each in found:
+        assert each.box is not None
+        view = cut_view(colours, each.label, each.box, (labels == each.label).astype(np.float32))
+        views.append(replace(view, shape=each.shape._replace(reaches_in=each.label in limbs)))
+    return views
+
+
+def _limbs(cloud: Cloud, labels: np.ndarray, found: list[Found]) -> set[int]:
+    """What reaches in, and the scraps next to it: depth cameras break fingers into pieces."""
+    limbs = {each.label for each in found if _reaches_in(cloud, labels, each)}
+    scraps = {each.label for each in found if len(each.indices) < 0.008 * labels.size}
+    reach, newest = np.ones((labels.shape[1] // 30 + 1,) * 2, np.uint8), limbs
+    while newest and scraps - limbs:
+        around = cv2.dilate(np.isin(labels, list(newest)).view(np.uint8), reach) > 0
+        newest = set(np.unique(labels[around]).tolist()) & scraps - limbs
+        limbs = limbs | newest
+    return limbs
+
+
+def _reaches_in(cloud: Cloud, labels: np.ndarray, found: Found) -> bool:
+    """Whether some way down from it to the picture's edge never crosses the open table."""
+    if found.shape.support is None:
+        return False
+    start = np.mean(np.divmod(found.indices, labels.shape[1]), 1)
+    room = np.where(_DOWNWARDS > 0, np.array(labels.shape) - 1 - start, -start)
+    ends = _DOWNWARDS * (room / _DOWNWARDS).min(1, keepdims=True)
+    y, x = (start + np.linspace(0, 1, 40)[:, None, None] * ends).round().astype(int).T
+    passed, rim = labels[y, x], max(2, labels.shape[1] // 30)
+    cut_off = np.unique(
+        np.r_[labels[-rim:].ravel(), labels[:, :rim].ravel(), labels[:, -rim:].ravel()]
+    )
+    free_standing = (passed >= FIRST_OBJECT) & ~np.isin(passed, cut_off)
+    low = (passed == BACKGROUND) & (heights_m(cloud.points_m[y, x], found.shape.support) < 0.02)
+    beyond = passed != found.label
+    return bool((((low | free_standing) & beyond).sum(1) <= 0.15 * beyond.sum(1)).any())
 
 
 class _Supports:

@@ -7,22 +7,23 @@ from icub_objects.discovery import kernels as k
 from icub_objects.discovery.kernels import kernel
 from icub_objects.discovery.regions import VOXELS, Regions
 
+SUPERVOXEL_SLOTS, PART_SLOTS = 12, 16
 _SUBSTANTIAL_VOXELS = 12
 
 
 def with_reach(regions: Regions, centres_m: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each supervoxel's neighbours, and a few that lie three steps away, which widen its view."""
-    partners, border = _bordering(regions, 12, 9)
+    partners, border = _bordering(regions, SUPERVOXEL_SLOTS, 9)
     _fill(partners, border, _walk(partners, centres_m), regions.borders)
     return partners, border
 
 
 def with_nearest(regions: Regions, centres_m: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each part's neighbours, and the nearest others, which may be pieces of the same object."""
-    partners, border = _bordering(regions, 20, 10)
+    partners, border = _bordering(regions, PART_SLOTS, 8)
     large = np.flatnonzero(regions.sums[:, VOXELS] >= _SUBSTANTIAL_VOXELS)
     if len(large):
-        ranks = range(1, min(len(large), 21) + 1)
+        ranks = range(1, min(len(large), PART_SLOTS + 1) + 1)
         nearest = large[KDTree(centres_m[large]).query(centres_m, ranks)[1]]
         _fill(partners, border, nearest, regions.borders)
     return partners, border

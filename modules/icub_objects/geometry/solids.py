@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from icub_objects.geometry.head import transformed
 from icub_objects.geometry.planes import heights_m, main_plane
 
 _TURNS = np.linspace(0, np.pi / 2, 30, endpoint=False)
@@ -31,6 +32,16 @@ class Shape(NamedTuple):
     """The plane under it, whose normal points at it."""
     points_m: np.ndarray
     """(points, 3) float32, spread evenly over what is seen of it."""
+    reaches_in: bool = False
+    """Whether it comes in from the picture's lower or side edge, as an arm does."""
+
+    def moved(self, pose: np.ndarray) -> "Shape":
+        """Into the frame that a 4x4 pose leads to."""
+        centre_m, axes, size_m = self.solid
+        solid = Solid(transformed(pose, centre_m), axes @ pose[:3, :3].T, size_m)
+        support = None if self.support is None else self.support @ np.linalg.inv(pose)
+        points_m = transformed(pose, self.points_m).astype(np.float32)
+        return Shape(solid, support, points_m, self.reaches_in)
 
     def numbers(self) -> list:
         """As (key numbers) pairs for a port, without the points."""
@@ -44,7 +55,8 @@ def fit_solid(points_m: np.ndarray, support: np.ndarray | None) -> Solid:
     if support is None:
         return free
     centre, axes, size = _tightest(points_m, support[:3])
-    if np.prod(free.size_m + 0.02) < 0.65 * np.prod(size + 0.02):
+    # A sheet proves nothing: stereo sees a plain ball as one.
+    if np.prod(free.size_m + 0.02) < 0.65 * np.prod(size + 0.02) and free.size_m.min() > 0.02:
         return free
     # The foot of a round thing is out of sight, but it is there.
     gap_m = heights_m(centre, support) - size[2] / 2

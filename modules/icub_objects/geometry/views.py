@@ -1,6 +1,7 @@
 """What flows through the chain: a frame's views, which gain vectors and then answers."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import cv2
@@ -50,6 +51,18 @@ class View:
     """(d,) float32 of unit length."""
     answer: Answer | None = None
     shape: Shape | None = None
+    rivals: Sequence[tuple[str, float]] = ()
+    versions: np.ndarray | None = None
+    """(versions, d): the vector, and those of varied copies that a lesson adds."""
+
+    @property
+    def rows(self) -> np.ndarray:
+        """The vectors to learn from."""
+        assert self.vector is not None
+        return self.vector[None] if self.versions is None else self.versions
+
+    def with_versions(self, versions: np.ndarray) -> "View":
+        return replace(self, vector=versions[0], versions=versions)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """The one training loop. Other processes make fresh examples while it learns from recent ones."""
 
 import os
+import shutil
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -37,16 +38,31 @@ class Course:
     steps: int
     batch: int
     rate: float = 3e-3
+    keep: bool = False
+    """Whether examples are small enough to learn from all, and to keep on disk until the end."""
 
 
 class _Scenes(Dataset):
-    def __init__(self, course: Course, seed: int) -> None:
-        self._course, self._seed = course, seed
+    def __init__(self, course: Course, seed: int, kept: Path) -> None:
+        self._course, self._seed, self._kept = course, seed, kept
 
     def __getitem__(self, index: int) -> list[Example]:
-        return self._course.make(
-            np.random.default_rng([self._seed, *self._course.name.encode(), index])
-        )
+        path = self._kept / f"{index}.pt"
+        if path.exists():
+            return [[a.numpy() for a in each] for each in torch.load(path, weights_only=True)]
+        entropy = [self._seed, *self._course.name.encode(), index]
+        examples = self._course.make(np.random.default_rng(entropy))
+        if self._course.keep:
+            with replacing(path) as scratch, scratch.open("wb") as file:
+                torch.save([[torch.from_numpy(a) for a in each] for each in examples], file)
+        return examples
+
+
+def trained[N: nn.Module](network: N, folder: Path, name: str) -> N:
+    """The network, with the weights of a checkpoint that `fit` wrote."""
+    state = torch.load(folder / f"{name}.checkpoint", "cpu", weights_only=True)
+    network.load_state_dict(state["network"])
+    return network
 
 
 def fit[N: nn.Module](
@@ -68,9 +84,11 @@ def fit[N: nn.Module](
         return network.cpu().eval()
 
     def due(step: int) -> int:
-        return max(min(course.batch, course.scenes), course.scenes * (step + 1) // course.steps)
+        share = min(1, (step + 1) / course.steps * (1.3 if course.keep else 1))
+        return max(min(course.batch, course.scenes), int(course.scenes * share))
 
-    dataset, drawn = _Scenes(course, seed), max(0, due(done) - _POOL_SCENES)
+    kept, remembered = folder / f"{course.name}.examples", _POOL_SCENES * (25 if course.keep else 1)
+    dataset, drawn = _Scenes(course, seed, kept), max(0, due(done) - remembered)
     dataset[drawn]  # compiles the kernels once, before the workers are forked
     workers = max(1, len(os.sched_getaffinity(0)) - 1)
     loader = DataLoader(
@@ -79,9 +97,9 @@ def fit[N: nn.Module](
         sampler=range(drawn, course.scenes),
         num_workers=workers,
         collate_fn=list,
-        prefetch_factor=8,
+        prefetch_factor=16,
     )
-    fresh, pool = iter(loader), deque[Batch](maxlen=_POOL_SCENES)
+    fresh, pool = iter(loader), deque[Batch](maxlen=remembered)
     for step in progress(range(done, course.steps), f"Training {course.name}"):
         for _ in range(due(step) - drawn):
             pool.append([[torch.from_numpy(a).to(DEVICE) for a in each] for each in next(fresh)])
@@ -105,4 +123,5 @@ def fit[N: nn.Module](
             state = {"network": network.state_dict(), "optimiser": optimiser.state_dict()}
             with replacing(checkpoint) as scratch:
                 torch.save(state | {"steps": step + 1}, scratch)
+    shutil.rmtree(kept, ignore_errors=True)
     return network.cpu().eval()

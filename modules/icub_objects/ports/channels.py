@@ -125,14 +125,38 @@ class Client:
         self.port.close()
 
 
-def ask(port: str, *request: Any, timeout_s: float = 10.0) -> list:
-    """Make one call to a module's rpc port, on a connection of its own."""
+class Server(yarp.PortReader):
+    """A port that answers each request with what `respond` returns, which must not raise."""
+
+    def __init__(self, name: str, respond: Callable[[list], list]) -> None:
+        super().__init__()
+        self._respond, self.port = respond, yarp.Port()
+        self.port.setReader(self)
+        open_port(self.port, name)
+
+    def read(self, connection: yarp.ConnectionReader) -> bool:
+        request = yarp.Bottle()
+        if not (connection.isValid() and request.read(connection)):
+            return False
+        reply = wire.fill_bottle(yarp.Bottle(), self._respond(wire.read_bottle(request)))
+        writer = connection.getWriter()
+        return writer is None or reply.write(writer)
+
+
+@contextmanager
+def connected_to(port: str) -> Iterator[Client]:
     client = Client("...", port)
     try:
         yarp.Network.connect(client.port.getName(), port, "tcp", True)
-        return client.call(*request, timeout_s=timeout_s)
+        yield client
     finally:
         client.close()
+
+
+def ask(port: str, *request: Any, timeout_s: float = 10.0) -> list:
+    """Make one call to a module's rpc port, on a connection of its own."""
+    with connected_to(port) as client:
+        return client.call(*request, timeout_s=timeout_s)
 
 
 @contextmanager

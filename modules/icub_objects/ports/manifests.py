@@ -25,7 +25,9 @@ def manifest_text(spec: ModuleSpec) -> str:
         SubElement(arguments, "param", default=default, desc=text).text = name
     data = SubElement(module, "data")
     for port in spec.ports:
-        entry = SubElement(data, "input" if port.name.endswith(":i") else "output")
+        entry = SubElement(
+            data, "output" if port.is_client or port.name.endswith(":o") else "input"
+        )
         SubElement(entry, "type").text = port.type
         SubElement(entry, "port", carrier="tcp").text = f"/{spec.name}/{port.name}"
         SubElement(entry, "description").text = port.help

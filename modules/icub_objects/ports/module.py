@@ -17,7 +17,8 @@ from typing import Any
 import yarp
 
 from icub_objects.errors import UserError, suggest
-from icub_objects.ports.channels import Client, Stream, open_port, start_network
+from icub_objects.ports.channels import Client, Server, Stream, open_port, start_network
+from icub_objects.ports.commands import Vocab, command
 from icub_objects.ports.options import Settings, convert, read_ini
 from icub_objects.ports.paths import data_folder
 from icub_objects.ports.spec import CONTEXT, ModuleSpec, report
@@ -26,12 +27,6 @@ from icub_objects.ports.wire import fill_bottle, read_bottle
 _RATE_WINDOW_S = 2.0
 _CLOSING_S = 5.0
 _OUTBOX_MESSAGES = 100
-
-
-def command[F: Callable[..., list]](method: F) -> F:
-    """Offer a method on the rpc port. Its signature checks requests; its docstring is the help."""
-    method.is_command = True  # type: ignore[attr-defined]
-    return method
 
 
 def yield_to_frames(niceness: int) -> None:
@@ -49,13 +44,14 @@ class Module[S: Settings](yarp.RFModule):
         self.home_context = home_context
         self.stopping = threading.Event()
         self.resources = ExitStack()
-        self._spec, self._prefix = spec, prefix
+        self._spec, self.prefix = spec, prefix
         self._streams: dict[str, Stream] = {}
         self._clients: dict[str, Client] = {}
         self._outboxes: dict[str, Callable[[Any, yarp.Stamp | None], None]] = {}
-        self._rpc = yarp.Port()
+        self._rpc, self._servers, self._started = yarp.Port(), list[Server](), False
         self._threads: list[threading.Thread] = []
         self._arrivals: dict[str, deque[float]] = {}
+        self._delays_ms: dict[str, float] = {}
         self._fault, self._fault_at = "", 0.0
         self._commands = {
             name: getattr(self, name)
@@ -91,16 +87,17 @@ class Module[S: Settings](yarp.RFModule):
 
     def _open(self) -> None:
         for port in self._spec.ports:
-            name = f"{self._prefix}/{port.name}"
-            if port.name.endswith(":rpc"):
+            name = f"{self.prefix}/{port.name}"
+            if port.is_client:
                 self._clients[port.name] = Client(name, f"the {port.name.removesuffix(':rpc')}")
-            else:
+            elif not port.name.endswith(":io"):
                 self._streams[port.name] = Stream(name, port.type, port.lossless)
                 if port.lossless and port.name.endswith(":o"):
                     self._outboxes[port.name] = self._outbox(port.name)
         self.start()
+        self._started = True
         self.attach(self._rpc)
-        open_port(self._rpc, f"{self._prefix}/rpc")  # last, so that an answer means it is ready
+        open_port(self._rpc, f"{self.prefix}/rpc")  # last, so that an answer means it is ready
 
     def _close(self) -> None:
         self.stopping.set()
@@ -111,6 +108,10 @@ class Module[S: Settings](yarp.RFModule):
         self._rpc.close()
         for thread in self._threads:
             thread.join()
+        if self._started:
+            self.finish()
+        for server in self._servers:
+            server.port.close()
         inputs_first = sorted(self._streams, key=lambda name: not name.endswith(":i"))
         for name in inputs_first:
             self._streams[name].close()
@@ -128,6 +129,19 @@ class Module[S: Settings](yarp.RFModule):
     def start(self) -> None:
         raise NotImplementedError
 
+    def finish(self) -> None:
+        """Last words to other programs, after the threads have ended and before the ports close."""
+
+    def serve(self, port: str, respond: Callable[[list], list]) -> None:
+        """Answer requests on a further port, in another program's protocol."""
+
+        def guarded(request: list) -> list:
+            with self.surviving():
+                return respond(request)
+            return ["The request failed; the log says why."]
+
+        self._servers.append(Server(f"{self.prefix}/{port}", guarded))
+
     def details(self) -> dict[str, object]:
         """What `status` says beyond the ports."""
         return {}
@@ -135,11 +149,15 @@ class Module[S: Settings](yarp.RFModule):
     def listen(self, port: str, handle: Callable[[Any, yarp.Stamp], None]) -> None:
         """Call `handle` with each message and its envelope, on a thread of its own."""
         arrivals = self._arrivals[port] = deque(maxlen=512)
+        self._delays_ms[port] = 0.0
 
         def guarded(read: Callable[[], Any], stamp: yarp.Stamp) -> None:
-            arrivals.append(time.monotonic())
+            arrivals.append(arrived := time.monotonic())
             with self.surviving():
                 handle(read(), stamp)
+            self._delays_ms[port] += 0.1 * (
+                1e3 * (time.monotonic() - arrived) - self._delays_ms[port]
+            )
 
         self._streams[port].listen(guarded)
 
@@ -209,16 +227,17 @@ class Module[S: Settings](yarp.RFModule):
         # An exception that left this method would abort the process.
         try:
             verb, *arguments = read_bottle(request) or ["help"]
-            values = self._dispatch(str(verb), arguments)
-            if verb == "help":
-                reply.addVocab32("many")  # makes `yarp rpc` print one item a line
-            fill_bottle(reply, ["ack", *values])
+            fill_bottle(reply, self.reply_to(str(verb), arguments))
         except Exception as error:
             if not isinstance(error, UserError | OSError):
                 report(self._spec.name, traceback.format_exc())
             reply.clear()
             fill_bottle(reply, ["nack", str(error)])
         return True
+
+    def reply_to(self, verb: str, arguments: list) -> list:
+        many = [Vocab("many")] if verb == "help" else []  # makes `yarp rpc` print one item a line
+        return [*many, "ack", *self._dispatch(verb, arguments)]
 
     def _dispatch(self, verb: str, arguments: list) -> list:
         if verb not in self._commands:
@@ -247,14 +266,20 @@ class Module[S: Settings](yarp.RFModule):
 
     @command
     def status(self) -> list:
-        """Reply with (key value) pairs: each input's rate, a recent fault, the module's state."""
+        """Reply with (key value) pairs: each input's rate and delay, a recent fault, and more."""
         now = time.monotonic()
         rates = [
             [port, sum(now - at < _RATE_WINDOW_S for at in list(arrivals)) / _RATE_WINDOW_S]
             for port, arrivals in self._arrivals.items()
         ]
         fault = self._fault if now - self._fault_at < 2 * _RATE_WINDOW_S else ""
-        return [["rates_hz", rates], ["fault", fault], *self.details().items()]
+        delays = list(self._delays_ms.items())
+        return [
+            ["rates_hz", rates],
+            ["delays_ms", delays],
+            ["fault", fault],
+            *self.details().items(),
+        ]
 
     @command
     def get(self, option: str) -> list:

@@ -15,7 +15,7 @@ CONTEXT = "icub-objects"
 
 
 class Port(NamedTuple):
-    """A port. Its name ends in `:i` or `:o`, or in `:rpc` for a client of another module."""
+    """A port. Its name ends in `:i` or `:o`, in `:rpc` for a client, or in `:io` for a server."""
 
     name: str
     type: Literal[
@@ -24,6 +24,12 @@ class Port(NamedTuple):
     help: str
     lossless: bool = False
     """Whether messages queue up. Otherwise only the newest is kept."""
+    client: bool = False
+    """For a client that has an older program's name."""
+
+    @property
+    def is_client(self) -> bool:
+        return self.client or self.name.endswith(":rpc")
 
 
 def use_one_thread() -> None:

@@ -14,13 +14,10 @@ from icub_objects.geometry.boxes import Box
 from icub_objects.geometry.clouds import Intrinsics
 from icub_objects.geometry.solids import Shape, Solid
 from icub_objects.geometry.views import MASK_PX, Answer, Progress, Sight, View
+from icub_objects.ports.commands import Vocab
 
 _FLOAT_IMAGES = yarp.ImageFloat, yarp.ImageRgbFloat
 _INTRINSICS = "focalLengthX", "focalLengthY", "principalPointX", "principalPointY"
-
-
-class Vocab(str):
-    """Up to four letters that travel as a YARP vocab, as older programs want their commands."""
 
 
 def fill_bottle(bottle: yarp.Bottle, values: Iterable[Any]) -> yarp.Bottle:
@@ -113,8 +110,11 @@ def pack_sight(sight: Sight, arrays: bool = True) -> list:
         for key in ("crop", "mask", "vector") if arrays else ():
             if (array := getattr(view, key)) is not None:
                 entries.append([key, pack_array(array)])
+        if view.rivals:
+            entries.append(["rivals", view.rivals])
         if view.shape:
             entries += [*view.shape.numbers(), ["points_m", pack_array(view.shape.points_m)]]
+            entries.append(["reaches_in", view.shape.reaches_in])
         views.append(entries + ([["answer", view.answer]] if view.answer else []))
     lesson = [["lesson", sight.lesson]] if sight.lesson else []
     frame = [["frame", sight.frame]] if sight.frame else []
@@ -149,14 +149,17 @@ def _unpack_view(entries: dict) -> View:
     crop = np.empty((0, 0, 3), np.uint8) if crop is None else crop
     box, moving = Box(*entries["box"]), bool(entries["moving"])
     shape = _unpack_shape(entries) if "points_m" in entries else None
-    return View(entries["track"], box, crop, mask, moving, vector, answer, shape)
+    return View(
+        entries["track"], box, crop, mask, moving, vector, answer, shape, entries.get("rivals", ())
+    )
 
 
 def _unpack_shape(entries: dict) -> Shape:
     centre, axes, size = (np.array(entries[name], float) for name in Solid._fields)
     support = np.array(entries["support"], float).reshape(4) if "support" in entries else None
     solid = Solid(centre.reshape(3), axes.reshape(3, 3), size.reshape(3))
-    return Shape(solid, support, unpack_array(entries["points_m"]).reshape(-1, 3))
+    points_m = unpack_array(entries["points_m"]).reshape(-1, 3)
+    return Shape(solid, support, points_m, bool(entries["reaches_in"]))
 
 
 def pack_intrinsics(camera: Intrinsics) -> list:

@@ -76,6 +76,15 @@ class Heap:
         if manner == "apart":
             return rng.uniform(-1, 1, 3) * self._reach_m, yaw, _STILL, 0.003
         other = self.placed[rng.integers(len(self.placed))]
+        if manner == "across":  # behind the tallest of a few, and broadside to the camera
+            few = rng.integers(len(self.placed), size=3)
+            other = min(
+                (self.placed[i] for i in few), key=lambda p: p.half_m[::2].min() / p.half_m[1]
+            )
+            gap = other.half_m[::2].mean() + half[::2].min() + between(rng, 0.005, 0.1)
+            yaw = np.pi / 2 * (half[2] > half[0]) + rng.normal(0, 0.35)
+            behind = np.array([rng.normal(0, 0.25 * half.max()), 0, gap])
+            return other.centre_m + behind, yaw, _STILL, 0.003
         if manner == "hiding":
             gap = other.half_m[::2].mean() + half[::2].mean() + rng.uniform(0, 0.1)
             offset = rng.normal(0, 0.4 * other.half_m.max()), 0, gap * rng.choice([-1, 1])
@@ -105,14 +114,18 @@ class Heap:
 
 def _fill(rng: Generator, count: int, reach_m: float, scans: Sequence[Body]) -> list[Body]:
     heap = Heap(rng, reach_m)
-    kinds = rng.dirichlet(np.array([5, 2, 1.6, 1.3, 1, 0.5, 0.4, 2.5]) * 0.6)
-    manners = rng.dirichlet([2.0, 1.3, 1.6, 1.5, 0.6, 0.4])
+    kinds = rng.dirichlet(np.array([5, 2.3, 1.6, 1.3, 1, 0.4, 0.3, 1.8]) * 0.6)
+    manners = rng.dirichlet([1.8, 1.0, 1.5, 1.4, 0.6, 0.3, 1.8])
     body = None
     for _ in range(count):
         if body is None or rng.random() < 0.93:  # or else a twin
             body = props.household(rng, rng.choice(props.KINDS, p=kinds), scans)
-        manner = rng.choice(["apart", "hiding", "beside", "on", "leaning", "tossed"], p=manners)
-        heap.add(body, str(manner))
+        manner = rng.choice(
+            ["apart", "hiding", "beside", "on", "leaning", "tossed", "across"], p=manners
+        )
+        # Laid on its longest side, it sticks out to the left and right of what hides it.
+        lying = manner == "across" and np.ptp(body.vertices_m, axis=0).argmax() == 1
+        heap.add(body.moved(rotation(z=np.pi / 2)) if lying else body, str(manner))
     return heap.things
 
 
@@ -162,7 +175,7 @@ def _walls(rng: Generator, floor_y: float, nearest_m: float, chance: float) -> l
 
 
 def table_top(rng: Generator, scans: Sequence[Body]) -> Setting:
-    count = int(rng.choice([rng.integers(0, 7), rng.integers(5, 30)], p=[0.3, 0.7]))
+    count = int(rng.choice([rng.integers(0, 7), rng.integers(5, 30)], p=[0.25, 0.75]))
     reach_m = rng.uniform(0.06, 0.13) + 0.04 * count**0.5 * rng.uniform(0.5, 1.2)
     things = _fill(rng, count, reach_m, scans)
     if rng.random() < 0.2:

@@ -10,9 +10,13 @@ import yarp
 
 from icub_objects.errors import UserError
 from icub_objects.formats.clips import Clip
-from icub_objects.ports.module import Module, command
+from icub_objects.geometry.head import joints
+from icub_objects.ports.commands import command
+from icub_objects.ports.module import Module
 from icub_objects.ports.wire import pack_intrinsics
 from icub_objects.stage.settings import CameraSettings, ReplaySettings, StageSettings
+
+_RANGE_M = 1.15  # of the depth camera, which takes in the table and not the shelves
 
 
 class Camera[S: CameraSettings](Module[S]):
@@ -36,14 +40,20 @@ class StageCamera(Camera[StageSettings]):
 
         self._stage = Stage(self.settings.width_px, self.settings.height_px, self.settings.seed)
         self._stage.step(0)
+        self.listen("head:i", self._on_head)
         self.start_filming("img:o", "depth:o")
+
+    def _on_head(self, message: list, stamp: yarp.Stamp) -> None:
+        pitch, _, yaw, tilt, version, _ = joints(message, 6, "head").round(2)
+        self._stage.gaze_deg = pitch + tilt, yaw - version
 
     def film(self, stamp: yarp.Stamp) -> None:
         self._stage.sway = self.settings.sway
         picture = self._stage.step(self.settings.pace / self.settings.rate_hz)
         self.send("img:o", stamp, lambda: picture.colour)
+        self.send("labels:o", stamp, lambda: picture.labels)
         if self._stage.table_is_set:
-            self.send("depth:o", stamp, lambda: np.nan_to_num(picture.depth_m, posinf=0))
+            self.send("depth:o", stamp, lambda: np.where(picture.depth_m < _RANGE_M, picture.depth_m, 0))
 
     def details(self) -> dict[str, object]:
         return {"showing": self._stage.showing, "things": self._stage.thing_names}
@@ -66,7 +76,8 @@ class StageCamera(Camera[StageSettings]):
         from icub_objects.stage.showing import TABLE_PITCH_DEG
 
         self._stage.set_table(things)
-        self._stage.gaze_deg = TABLE_PITCH_DEG if things else 0.0, 0.0
+        if self.silent_s("head:i") > 1:
+            self._stage.gaze_deg = TABLE_PITCH_DEG if things else 0.0, 0.0
         return []
 
     @command

@@ -15,7 +15,7 @@ def sensed(rng: Generator, picture: Picture, focal_px: float) -> Picture:
     """Through a random sensor. Depth is 0 where it reads nothing, and so is the label."""
     nearness = 1 / picture.depth_m  # in proportion to disparity
     colour, labels = _photographed(rng, picture, focal_px), picture.labels
-    kind = rng.choice(["projector", "stereo", "perfect"], p=[0.65, 0.28, 0.07])
+    kind = rng.choice(["projector", "stereo", "perfect"], p=[0.6, 0.34, 0.06])
     if kind != "perfect":
         read = _projector if kind == "projector" else _stereo
         nearness, labels = read(rng, *_ragged(rng, nearness, labels), focal_px)
@@ -114,10 +114,24 @@ def _stereo(
     """Block matching, like a RealSense or a robot's eyes: wavy, with veils across the edges."""
     lost = _unmatched(rng, nearness, focal_px, rng.uniform(0, 0.07)) | (nearness == 0)
     shape, scale = labels.shape, labels.shape[1] / 640
-    nearness = _smoothed(nearness, rng.uniform(1.2, 3.5) * scale, between(rng, 0.005, 0.15))
-    error = between(rng, 0.001, 0.006) / scale
-    noise = blotches(rng, shape, between(rng, 8, 30) * scale) + 0.3 * blotches(rng, shape, 3)
-    nearness = nearness + error * noise
+    # Outlines bulge and shrink by a matching window, and so no longer fit the colour picture.
+    sway = rng.uniform(0, 3) * scale
+    x = np.arange(shape[1], dtype=np.float32) + sway * blotches(rng, shape, 20 * scale)
+    y = np.arange(shape[0], dtype=np.float32)[:, None] + sway * blotches(rng, shape, 20 * scale)
+    flat = cv2.medianBlur(nearness, 5)
+    moved, moved_labels = (
+        cv2.remap(a, x, y, 0, borderMode=cv2.BORDER_REPLICATE) for a in (flat, labels)
+    )
+    jumped = abs(moved - flat) > 0.025 * flat
+    nearness, labels = np.where(jumped, moved, nearness), np.where(jumped, moved_labels, labels)
+    lost |= nearness == 0
+    nearness = _smoothed(nearness, between(rng, 1.2, 6) * scale, between(rng, 0.005, 0.15))
+    noise = blotches(rng, shape, between(rng, 8, 40) * scale) + 0.3 * blotches(
+        rng, shape, 5 * scale
+    )
+    # Where a surface shines or has no texture, the waves are several times as high.
+    noise *= 1 + rng.uniform(0, 2) * (blotches(rng, shape, 90 * scale) - 0.7).clip(0)
+    nearness = nearness + between(rng, 0.001, 0.008) / scale * noise
     if rng.random() < 0.3:  # sub-pixel matching is drawn to whole disparities
         period = 1 / (focal_px * rng.uniform(0.05, 0.1))
         nearness -= rng.uniform(0, 0.16) * period * np.sin(nearness * (2 * np.pi / period))

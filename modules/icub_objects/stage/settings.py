@@ -35,6 +35,10 @@ STAGE = ModuleSpec(
     StageSettings,
     (
         Port("img:o", "ImageRgb", "The rendered frames."),
+        Port(
+            "labels:o", "ImageMono", "The truth: 1 room, 2 shown thing, 3 arm, from 4 the table's."
+        ),
+        Port("head:i", "Bottle", "A head's state:o, whose neck pitch and yaw turn the camera."),
         Port("depth:o", "ImageFloat", "Their depth in metres, while the table is set."),
     ),
     "icub_objects.stage.module:StageCamera",

@@ -66,8 +66,8 @@ class Stage:
         if len(names) > len(_PLACES_M):
             raise UserError(f"the table has room for {len(_PLACES_M)} things")
         grain = 1 + 0.04 * blotches(self._rng, (64, 64), (2, 20))[..., None]
-        top = props.block((1.3, 0.03, 0.9), [(grain * (200, 170, 125)).astype(np.uint8)])
-        bodies = [top.moved(np.eye(3), (0, _TABLE_Y_M + 0.015, 0.6))]
+        top = props.block((2.0, 0.03, 1.7), [(grain * (200, 170, 125)).astype(np.uint8)])
+        bodies = [top.moved(np.eye(3), (0, _TABLE_Y_M + 0.015, 1.0))]
         for body, (x, z) in zip(map(self._thing, names), _PLACES_M, strict=False):
             place = x, _TABLE_Y_M - body.vertices_m[:, 1].max(), z
             bodies.append(body.moved(rotation(y=self._rng.uniform(-0.8, 0.8)), place))

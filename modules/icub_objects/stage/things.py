@@ -75,6 +75,37 @@ def _can() -> Body:
     return turned(closed(0.035, 0.12), _printed(texture, "SODA SODA", 44, _WHITE))
 
 
+def _carton() -> Body:
+    texture = _printed(_plain(_WHITE), "MILK MILK MILK", 50, (20, 60, 170))
+    texture[:24], texture[60:76] = (20, 60, 170), (90, 180, 70)
+    profile = [(0, -0.085), (0.035, -0.055), (0.035, 0.075), (0, 0.075)]
+    return turned(profile, texture, np.inf)
+
+
+def _apple() -> Body:
+    texture = _plain((150, 200, 40))
+    texture[:, ::7], texture[:, 3::11] = (200, 120, 40), (110, 160, 30)
+    stalk = _moved(turned(closed(0.004, 0.03), _plain((80, 50, 20))), (0, -0.045, 0))
+    return joined(turned(rounded(0.047, 0.085), texture), stalk)
+
+
+def _dice() -> Body:
+    texture = _plain(_BLACK)
+    for row, columns in ((40, range(6, _SIDE, 12)), (56, range(0, _SIDE + 1, 24))):
+        for column in columns:
+            cv2.circle(texture, (column, row), 3, _WHITE, -1)
+    texture[:7] = texture[-7:] = _WHITE
+    return turned(closed(0.04, 0.08), texture, np.inf)
+
+
+def _vase() -> Body:
+    texture = _plain((240, 130, 190))
+    for column in range(0, _SIDE, 12):
+        cv2.circle(texture, (column + 6, 58), 5, (120, 20, 90), 2)
+    profile = [(0, -0.04), (0.02, -0.06), (0.03, -0.07), (0.02, -0.04), (0.05, 0.02), (0.03, 0.06)]
+    return turned([*profile, (0, 0.06)], texture)
+
+
 THINGS: dict[str, Callable[[], Body]] = {
     "mug": _mug,
     "ball": _ball,
@@ -82,6 +113,10 @@ THINGS: dict[str, Callable[[], Body]] = {
     "book": _book,
     "cone": _cone,
     "can": _can,
+    "carton": _carton,
+    "apple": _apple,
+    "dice": _dice,
+    "vase": _vase,
 }
 
 

@@ -1,5 +1,6 @@
 """Training the default method: the supervoxels' network, then the parts' on what that one joins."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -9,13 +10,13 @@ from numpy.random import Generator
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 
-from icub_objects.discovery import context, graphs, regions
+from icub_objects.discovery import context, graphs, partners, regions
 from icub_objects.discovery.context import Level, Verdict
-from icub_objects.networks.fitting import Batch, Course, Example, Progress, fit
 from icub_objects.discovery.training.networks import GraphMetric
 from icub_objects.discovery.training.scenes import Supply, truth_of
 from icub_objects.geometry.clouds import BACKGROUND, FIRST_OBJECT, NO_READING, Cloud
 from icub_objects.networks.export import export
+from icub_objects.networks.fitting import Batch, Course, Example, Progress, fit, trained
 from icub_objects.networks.runtime import Network
 
 _BETA = 0.55  # a region counts as on the object that has most of it
@@ -23,22 +24,37 @@ _MAX_REGIONS = 20_000
 
 
 def train(
-    supply: Supply, folder: Path, steps: int, scenes: int, batch: int, progress: Progress
+    supply: Supply,
+    folder: Path,
+    steps: int,
+    scenes: int,
+    batch: int,
+    progress: Progress,
+    start: Path | None = None,
 ) -> None:
-    fine, coarse = (folder / name for name in context.NETWORKS)
-    numbers = graphs.NODE_NUMBERS, graphs.PAIR_NUMBERS
-    course = Course("supervoxels", partial(_supervoxels, supply), _loss, scenes, steps, batch)
-    network = fit(partial(GraphMetric, *numbers, 96, 40, 6), course, supply.seed, folder, progress)
-    _export(network, numbers, 12, fine)
+    """From scratch, or gently from the checkpoints in `start`."""
 
-    numbers = context.PART_NODE_NUMBERS, context.PART_PAIR_NUMBERS
-    make = partial(_parts, supply, Network(fine))
-    course = Course("parts", make, _loss, scenes * 2 // 3 + 1, steps * 2 // 3 + 1, 3 * batch, 2e-3)
-    network = fit(partial(GraphMetric, *numbers, 112, 56, 4), course, supply.seed, folder, progress)
-    _export(network, numbers, 20, coarse)
+    def run(course: Course, sizes: tuple[int, ...], slots: int) -> Path:
+        def build() -> GraphMetric:
+            network = GraphMetric(*sizes)
+            return trained(network, start, course.name) if start else network
+
+        course = replace(course, rate=course.rate / 8) if start else course
+        path = folder / f"{course.name}.onnx"
+        _export(fit(build, course, supply.seed, folder, progress), sizes[:2], slots, path)
+        return path
+
+    # The first network has thousands of pairs to learn from in a scene, and the second a few dozen.
+    make = partial(_supervoxels, supply)
+    course = Course("supervoxels", make, _loss, scenes // 4 + 1, steps // 5 + 1, batch)
+    sizes = graphs.NODE_NUMBERS, graphs.PAIR_NUMBERS, 96, 40, 6
+    make = partial(_parts, supply, Network(run(course, sizes, partners.SUPERVOXEL_SLOTS)))
+    course = Course("parts", make, _loss, scenes, steps, 3 * batch, 2.5e-3, keep=True)
+    sizes = context.PART_NODE_NUMBERS, context.PART_PAIR_NUMBERS, 80, 56, 3
+    run(course, sizes, partners.PART_SLOTS)
 
 
-def _export(network: nn.Module, numbers: tuple[int, int], slots: int, path: Path) -> None:
+def _export(network: nn.Module, numbers: tuple[int, ...], slots: int, path: Path) -> None:
     inputs = (
         torch.zeros(7, numbers[0]),
         torch.zeros(slots, 7, numbers[1]),
@@ -62,7 +78,7 @@ def _parts(supply: Supply, fine: Network, rng: Generator) -> list[Example]:
     verdict = Verdict.of(fine, level.graph)
     # The first network is less sure of real scenes than of rendered ones, so shake its answers.
     shaken = verdict._replace(same=verdict.same + rng.normal(0, 1.5, len(verdict.is_object)))
-    versions = (verdict, context.SURE), (shaken, 1 - 10 ** rng.uniform(-2, -0.8))
+    versions = (verdict, context.SURE), (shaken, 1 - 10 ** rng.uniform(-1.8, -0.8))
     return [e for version in versions for e in _examples(cloud, level.parts(*version), 0)]
 
 
@@ -73,10 +89,10 @@ def _examples(cloud: Cloud, level: Level, background_weight: float) -> list[Exam
         return []
     own = truth_of(cloud, level.voxels, level.owner, _BETA)
     other, background = own[graph.partners], own == BACKGROUND
-    weight = np.sqrt(sums[:, regions.VOXELS].clip(0, 400) / 20) * (own != NO_READING)
+    weight = (sums[:, regions.VOXELS].clip(0, 600) / 20) ** 0.65 * (own != NO_READING)
     pairs = np.minimum(weight, weight[graph.partners]) * np.where(own == other, 1, -1)
     pairs[graph.partners == np.arange(len(own))] = 0
-    pairs[graph.border < 0] *= 0.5
+    pairs *= np.where(background | (other == BACKGROUND), 0.5, 1)
     # A table and a wall have one label, but only what continues a surface is taught as the same.
     normals = sums[:, regions.NORMAL : regions.NORMAL + 3] / sums[:, [regions.POINTS]]
     smooth = (normals * normals[graph.partners]).sum(-1) > 0.4
@@ -88,7 +104,7 @@ def _examples(cloud: Cloud, level: Level, background_weight: float) -> list[Exam
 
 def _loss(network: nn.Module, batch: Batch) -> Tensor:
     """The paper's hinge made smooth, so that its margins become probabilities to average."""
-    nodes, pairs, pair_targets, node_targets, partners = (
+    nodes, pairs, pair_targets, node_targets, others = (
         torch.cat(column, axis)
         for column, axis in zip(zip(*batch, strict=True), (0, 1, 1, 0, 1), strict=True)
     )
@@ -96,8 +112,8 @@ def _loss(network: nn.Module, batch: Batch) -> Tensor:
     offsets = torch.from_numpy(np.repeat(counts.cumsum() - counts, counts)).to(
         nodes.device, non_blocking=True
     )
-    same, is_object, _ = network(nodes.float(), pairs.float(), partners + offsets)
-    return _weighted(same, pair_targets) + 0.5 * _weighted(is_object, node_targets)
+    same, is_object, _ = network(nodes.float(), pairs.float(), others + offsets)
+    return _weighted(same, pair_targets) + 0.25 * _weighted(is_object, node_targets)
 
 
 def _weighted(odds: Tensor, targets: Tensor) -> Tensor:

@@ -12,12 +12,12 @@ from torch import Tensor, nn
 from icub_objects.discovery.paper import GRID, NETWORK, Scales
 from icub_objects.discovery.regions import regions_of
 from icub_objects.discovery.scoring import summarise, tally
-from icub_objects.networks.fitting import Batch, Course, Example, Progress, fit
 from icub_objects.discovery.training.networks import voxnet
 from icub_objects.discovery.training.scenes import Supply, truth_of
 from icub_objects.errors import UserError
 from icub_objects.geometry.clouds import BACKGROUND, FIRST_OBJECT, NO_READING, Cloud
 from icub_objects.networks.export import export, quantise
+from icub_objects.networks.fitting import Batch, Course, Example, Progress, fit
 from icub_objects.networks.runtime import Network
 
 _BIAS, _MARGIN = 1.0, 0.5

@@ -1,0 +1,94 @@
+"""What is wrong with a running application, in words. `doctor` prints it, and the page shows it."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import yarp
+
+from icub_objects.errors import UserError
+from icub_objects.ports import applications
+from icub_objects.ports.channels import ask
+from icub_objects.ports.spec import all_specs
+
+_MICROPHONE = "/microphone/audio:o"
+_SILENT_DB, _CLIPPING_DB = -70, -0.1
+_OPTIONAL = "/cartesianController/"
+# A stage is starved if nothing reaches any of its ports. Each chain is named by its first such.
+_CHAINS = (
+    (("motionSegmenter", "img:i"), ("featureExtractor", "views:i"), ("rlsClassifier", "views:i")),
+    (("stereoDepth", "left:i"), ("stereoDepth", "right:i"), ("stereoDepth", "head:i")),
+)
+
+
+class Finding(NamedTuple):
+    fine: bool
+    text: str
+
+
+def examine(platform: str | None, statuses: dict[str, dict]) -> Iterator[Finding]:
+    """Without a platform, the one that fits the open ports best. Fills in each module's status."""
+    candidates = {
+        name: applications.read(applications.platform_file(name))
+        for name in ([platform] if platform else applications.platforms())
+    }
+    ports = {port for app in candidates.values() for link in app.connections for port in link}
+    present = set(filter(yarp.Network.exists, ports))
+    if not platform and "/objectTeacher/rpc" not in present and len(present) < 2:
+        yield Finding(True, "no application is running")
+        return
+
+    def fit(name: str) -> float:
+        return sum(1 if source in present else -0.1 for source, _ in candidates[name].connections)
+
+    platform = max(candidates, key=fit)
+    application = candidates[platform]
+    for module in (spec.name for spec in all_specs() if spec.name in application.executables):
+        try:
+            status = statuses[module] = dict(ask(f"/{module}/rpc", "status", timeout_s=3))
+            yield Finding(not status["fault"], f"{module}: {status['fault'] or 'running'}")
+        except UserError as error:
+            yield Finding(False, f"{error}: start {module} in yarpmanager, or `run {platform}`")
+    yield from dict.fromkeys(_connections(application, present))
+    if "speechListener" in statuses and _MICROPHONE in present:
+        yield _microphone(statuses["speechListener"])
+    for chain in _CHAINS:
+        for module, port in (link for link in chain if link[0] in statuses):
+            if not (rate_hz := dict(statuses[module]["rates_hz"])[port]):
+                yield Finding(False, f"nothing reaches /{module}/{port}: mend what feeds it")
+                break
+            yield Finding(True, f"/{module}/{port} gets {rate_hz:.0f} frames a second")
+
+
+def _connections(application: applications.Application, present: set[str]) -> Iterator[Finding]:
+    for source, target in application.connections:
+        ours = source.split("/")[1] in application.executables
+        optional = _OPTIONAL in source or (
+            source == _MICROPHONE and "yarpdev" not in application.executables
+        )
+        if target == "/iSpeak" and target not in present:
+            yield Finding(False, "/iSpeak is missing, so the robot is silent: start iSpeak")
+        elif source not in present and not ours and not optional:
+            yield Finding(False, f"{source} is missing: start the program that owns it")
+        elif {source, target} <= present and not _linked(source, target):
+            yield Finding(False, f"a connection is missing: yarp connect {source} {target}")
+
+
+def _microphone(status: dict) -> Finding:
+    level = f"the microphone peaks at {status['level_db']:.0f} dB"
+    if not dict(status["rates_hz"])["audio:i"]:
+        return Finding(False, "no sound arrives: send startRecording_RPC to /microphone/rpc")
+    if status["level_db"] < _SILENT_DB:
+        return Finding(False, f"{level}, which is silence: unmute it, or choose another input")
+    if status["level_db"] > _CLIPPING_DB:
+        return Finding(False, f"{level} and clips: turn its gain down")
+    return Finding(True, level + (", but the listener is muted" if status["muted"] else ""))
+
+
+def _linked(source: str, target: str) -> bool:
+    # YARP counts a connection only if it has the carrier that is asked about.
+    style = yarp.ContactStyle()
+    style.quiet = True
+    for style.carrier in ("fast_tcp", "tcp", "udp", "mcast"):
+        if yarp.Network.isConnected(source, target, style):
+            return True
+    return False

@@ -40,10 +40,10 @@ def pasted(clip: Path, scene: Path) -> Iterator[np.ndarray]:
 def main(data: Path = clips.DATA) -> None:
     """Teach from the -a clips, and print the share of right answers on the rest."""
     extractor, folder = Extractor(ExtractorSettings()), data / "motion"
-    with Memory(Path("none"), "visitor") as memory:
-        for name in OBJECTS:
-            offline.teach_clip(memory, Clip(folder / f"{name}-a"), extractor, name)
-        model = offline.load_model(memory, extractor)
+    memory = Memory(Path("none"), "visitor")
+    for name in OBJECTS:
+        offline.teach_clip(memory, Clip(folder / f"{name}-a"), extractor, name)
+    model = offline.load_model(memory, extractor)
 
     def report(title: str, frames: Iterator[np.ndarray] | list, expected: str) -> list[bool]:
         answers = [answer for _, answer in offline.recognize_clip(model, frames, extractor)]

@@ -22,13 +22,11 @@ def main(data: Path = clips.DATA) -> None:
     """Print median milliseconds over the frames in which we find an object, with 80 known."""
     settings = ExtractorSettings(device="cpu")
     settings.fetch()
-    with peers.own_network():
+    with peers.own_network(), Memory(Path("none"), "visitor") as memory:
         extractor, caffenet = Extractor(settings), peers.caffenet()
-        with Memory(Path("none"), "visitor") as memory:
-            offline.teach_pictures(
-                memory, find_pictures(data / "recognition/eth80/equator"), extractor
-            )
-            model = offline.load_model(memory, extractor)
+        pictures = find_pictures(data / "recognition/eth80/equator")[::4]
+        offline.teach_pictures(memory, pictures, extractor)
+        model = offline.load_model(memory, extractor)
         for size_wh in ((320, 240), (640, 480)):
             ours, theirs = [], []
             for name in ("sylv-b", "lemming-a", "liquor-a", "cup"):  # in turn, as machines drift

@@ -36,5 +36,6 @@ def test_real_objects_are_named_from_new_angles(data, extractor, tmp_path):
     with Memory(tmp_path) as memory:
         offline.teach_pictures(memory, pictures("equator"), extractor)
         model = offline.load_model(memory, extractor)
-    answers = {p: model.answer(offline.picture_view(p, extractor).vector) for p in pictures("mid")}
+        asked = pictures("mid")
+        answers = {p: model.answer(offline.picture_view(p, extractor).vector) for p in asked}
     assert np.mean([answer.best == path.parent.name for path, answer in answers.items()]) > 0.9

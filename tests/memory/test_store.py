@@ -123,7 +123,7 @@ def test_relearning_goes_on_after_an_interruption(folder):
         with pytest.raises(KeyboardInterrupt):
             memory.relearn("g", describe)
         memory.relearn("g", describe)
-        assert {rows.shape[1] for _, rows in memory.vectors().values()} == {7}
+        assert memory.vectors(7, memory.find("pen")).tolist() == [[1] * 7] * 41
     assert described == [(64, 64, 3)] * (40 + 50 - 32)
 
 
@@ -135,7 +135,7 @@ def test_import_adds_what_is_missing_once(folder, tmp_path):
     with Memory(tmp_path / "other") as other:
         other.add_lesson("mug", views(0, 2), "f")
         assert [other.merge(tmp_path / "saved.sqlite") for _ in range(2)] == [2, 0]
-        assert {rows.shape[1] for _, rows in other.vectors().values()} == {SIZE}
+        assert len(other.vectors(SIZE, other.find("ball"))) == 4
     assert contents(tmp_path / "other") == {"mug": 7, "ball": 4}
 
 

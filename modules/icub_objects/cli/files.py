@@ -1,5 +1,6 @@
 """Commands that work on files, with no YARP. Each imports its algorithms only when it runs."""
 
+from contextlib import ExitStack
 from pathlib import Path
 
 from icub_objects.cli.shared import DEFAULT_MODEL, Model, progress
@@ -80,22 +81,23 @@ def recognize(
     from icub_objects.memory.store import Memory
 
     frames, pictures = (Clip(path), []) if clip else (None, find_pictures(path))
-    with Memory(memory, "read") as store:
+    with ExitStack() as stack:
+        store = stack.enter_context(Memory(memory, "read"))
         if not store.names():
             raise UserError(f"the memory in {memory} is empty; teach it something first")
         extractor = Extractor(ExtractorSettings(model))
         if store.stale_pictures(extractor.features_id):
-            print("The memory was made with another network; re-learning a copy from its pictures")
-            with Memory(memory, "visitor") as copy:
-                known = offline.load_model(copy, extractor)
+            print("The memory was made with other features; re-learning a copy from its pictures")
+            store = stack.enter_context(Memory(memory, "visitor"))
+        known = offline.load_model(store, extractor)
+        if frames is None:
+            views = (
+                (p, offline.picture_view(p, extractor)) for p in progress(pictures, "Recognising")
+            )
+            answers = [(str(file), known.answer(view.rows[0])) for file, view in views]
         else:
-            known = offline.load_model(store, extractor)
-    if frames is None:
-        views = ((p, offline.picture_view(p, extractor)) for p in progress(pictures, "Recognising"))
-        answers = [(str(file), known.answer(view.vector)) for file, view in views]  # type: ignore[arg-type]
-    else:
-        indexed = offline.recognize_clip(known, progress(frames, "Recognising"), extractor)
-        answers = [(frames.frame_name(index), answer) for index, answer in indexed]
+            indexed = offline.recognize_clip(known, progress(frames, "Recognising"), extractor)
+            answers = [(frames.frame_name(index), answer) for index, answer in indexed]
     rows = [(file, a.best, round(a.familiarity, 4), a.name) for file, a in answers]
     write_csv(out, ("file", "best", "familiarity", "answer"), rows)
     print(f"Named {sum(a.known for _, a in answers)} of {len(rows)}; wrote {out}")

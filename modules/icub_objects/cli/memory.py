@@ -27,7 +27,7 @@ def list_(*, memory: Folder) -> None:
     """Print each object's name, lessons and pictures, separated by tabs."""
     with _open(memory, "read") as store:
         print("name\tlessons\tpictures")
-        for _, *cells in store.entries():
+        for _, *cells, _ in store.entries():
             print(*cells, sep="\t")
 
 

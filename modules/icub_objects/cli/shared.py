@@ -4,11 +4,12 @@ import sys
 from collections.abc import Collection, Iterable
 from typing import Annotated
 
-from cyclopts import Parameter
+from cyclopts import Parameter, validators
 
 from icub_objects.features.settings import ExtractorSettings
 
 Model = Annotated[str, Parameter(help=ExtractorSettings.field("model").metadata["help"])]
+Count = Annotated[int, Parameter(validator=validators.Number(gte=1))]
 DEFAULT_MODEL = ExtractorSettings().model
 
 

@@ -6,7 +6,8 @@ import yarp
 from icub_objects.features.extractor import Extractor
 from icub_objects.features.settings import ExtractorSettings
 from icub_objects.geometry.views import Sight, whole_view
-from icub_objects.ports.module import Module, command
+from icub_objects.ports.commands import command
+from icub_objects.ports.module import Module, yield_to_frames
 from icub_objects.ports.wire import pack_array, pack_sight, unpack_sight
 
 
@@ -15,6 +16,14 @@ class FeatureExtractor(Module[ExtractorSettings]):
         self._extractor = Extractor(self.settings)
         self.listen("views:i", self._on_views)
         self.listen("img:i", self._on_crop)
+        self._table: tuple[list, list] = [], []
+        self.listen("table:i", self._on_table)
+
+    def _on_table(self, message: list, stamp: yarp.Stamp) -> None:
+        yield_to_frames(10)
+        if message != self._table[0]:  # a still scene is sent again and again
+            self._table = message, pack_sight(self._extractor.describe_sight(unpack_sight(message)))
+        self.send("table:o", stamp, lambda: self._table[1])
 
     def _on_views(self, message: list, stamp: yarp.Stamp) -> None:
         if any(map(self.connected, ("views:o", "code:o", "img:o"))):
@@ -43,3 +52,9 @@ class FeatureExtractor(Module[ExtractorSettings]):
         """Reply with the features id and the packed vector of each view."""
         vectors = map(self._extractor.describe, unpack_sight(views).views)
         return [self._extractor.features_id, *map(pack_array, vectors)]
+
+    @command
+    def versions(self, views: list) -> list:
+        """The same, but each view's vector is followed by those of its varied copies."""
+        tables = map(self._extractor.versions, unpack_sight(views).views)
+        return [self._extractor.features_id, *map(pack_array, tables)]

@@ -35,6 +35,8 @@ MODULE = ModuleSpec(
     (
         Port("views:i", "Bottle", "The segmenter's views."),
         Port("views:o", "Bottle", "The same views, each with its vector."),
+        Port("table:i", "Bottle", "The discoverer's views."),
+        Port("table:o", "Bottle", "The same views, each with its vector."),
         Port("img:i", "ImageRgb", "Crops from another program, as caffeCoder takes them."),
         Port("img:o", "ImageRgb", "Each crop that was described."),
         Port("code:o", "Vector", "Each crop's vector, as caffeCoder gives it."),

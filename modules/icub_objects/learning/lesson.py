@@ -1,6 +1,7 @@
 """Gathering different views of one object, and of no other."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -55,6 +56,14 @@ class Lesson:
 
     def _likeness(self, view: View) -> float:
         return max((float(vector @ view.vector) for vector in self._vectors), default=0.0)
+
+
+def distinct(views: Sequence[View]) -> list[View]:
+    """Those of one object's views that add something, from the newest back."""
+    lesson = Lesson(len(views))
+    for view in reversed(views):
+        lesson.offer([replace(view, moving=True)])
+    return lesson.views
 
 
 def continues(before: View, now: View) -> bool:

@@ -1,6 +1,6 @@
 """Naming one vector, or declining to."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -11,32 +11,38 @@ KNOWN = 0.5
 """The familiarity from which a name is given."""
 
 # Likeness, the cosine to the nearest taught view, rejects strange things even when one object is
-# known. The lead of the best score over the next rejects things that fall between known ones.
-# Each triple gives familiarity 0, KNOWN and 1; they were set on held-back teaching pictures.
+# known. Purity, the best score as a share of the length of all scores, rejects things that are a
+# little like several known ones, as an untaught sibling is. Each triple gives familiarity 0, KNOWN
+# and 1; they were set on held-back teaching pictures.
 _LEAD_WEIGHT = 0.3
-_EVIDENCE = (0.55, 0.87, 1.2)
-_LEAD = (0, 0.1, 0.6)
+_EVIDENCE = (0.5, 0.83, 1.2)
+_PURITY = (0.4, 0.8, 1.0)
 
 
 @dataclass(frozen=True)
 class Model:
-    """What is known at one moment. It never changes, so frames need no lock while lessons land."""
+    """What is known at one moment. It never changes, so a lesson does not hold up the frames."""
 
     names: Sequence[str] = ()
     weights: np.ndarray = field(default_factory=lambda: np.empty((0, 0), np.float32))
     """(classes, d)"""
-    examples: Sequence[np.ndarray] = ()
-    """Each class's (n, d) taught vectors."""
+    examples: Callable[[int], np.ndarray] = np.empty
+    """Gives a class's (n, d) taught vectors."""
 
     def answer(self, vector: np.ndarray) -> Answer:
         if not self.names:
             return Answer("", 0.0, False)
         scores = self.weights @ vector
         best = int(scores.argmax())
-        likeness = float((self.examples[best] @ vector).max())
+        likeness = float((self.examples(best) @ vector).max(initial=0))
         lead = float(scores[best] - np.delete(scores, best).max(initial=0))
         familiarity = min(
             np.interp(likeness + _LEAD_WEIGHT * lead, _EVIDENCE, (0, KNOWN, 1)),
-            np.interp(lead, _LEAD, (0, KNOWN, 1)),
+            np.interp(scores[best] / (np.linalg.norm(scores) + 1e-9), _PURITY, (0, KNOWN, 1)),
         )
         return Answer(self.names[best], float(familiarity), bool(familiarity >= KNOWN))
+
+    def rivals(self, vector: np.ndarray, count: int = 3) -> list[tuple[str, float]]:
+        """The names that score highest, with their scores."""
+        scores = self.weights @ vector
+        return [(self.names[i], float(scores[i])) for i in np.argsort(-scores)[:count]]

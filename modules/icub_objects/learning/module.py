@@ -9,13 +9,17 @@ import yarp
 
 from icub_objects.errors import UserError
 from icub_objects.geometry.views import Progress, Sight, View
+from icub_objects.learning.browsing import Browsing
 from icub_objects.learning.filter import TemporalFilter
 from icub_objects.learning.learner import Learner
-from icub_objects.learning.lesson import Lesson
+from icub_objects.learning.lesson import Lesson, distinct
+from icub_objects.learning.linear import Saving, sight_of
 from icub_objects.learning.settings import ClassifierSettings
 from icub_objects.memory.names import clean_name
-from icub_objects.memory.store import Memory
-from icub_objects.ports.module import Module, command, yield_to_frames
+from icub_objects.memory.store import GIVEN, Memory
+from icub_objects.ports.commands import command
+from icub_objects.ports.module import Module, yield_to_frames
+from icub_objects.ports.spec import report
 from icub_objects.ports.wire import pack_sight, unpack_array, unpack_sight
 
 _LEASE_S = 3.0  # a lesson that its teacher stops asking about is dropped
@@ -30,7 +34,7 @@ class Running:
     asked_at: float = field(default_factory=time.monotonic)
 
 
-class RlsClassifier(Module[ClassifierSettings]):
+class RlsClassifier(Module[ClassifierSettings], Browsing):
     def start(self) -> None:
         folder = self.settings.memory or self.home_context / "memory" / self.settings.platform
         memory = Memory(folder, "visitor" if self.settings.visitor else "write")
@@ -41,17 +45,34 @@ class RlsClassifier(Module[ClassifierSettings]):
         self._running: Running | None = None
         self._asked = Sight()
         self._relearned = 0
-        self.listen("views:i", self._classify)
-        self.repeat(self._maintain, period_s=0.1)
+        self._versions: dict[int, View] = {}
+        self._saving: Saving | None = None
+        self._is_linear = self.prefix == "/linearClassifier"
+        self._scoring = not self._is_linear
+        self._table_features = ""
+        self.listen("views:i", lambda message, stamp: self._classify(unpack_sight(message), stamp))
+        self.listen("features:i", lambda message, stamp: self._classify(sight_of(message), stamp))
+        self.listen("table:i", self._on_table)
+        self.repeat(self._maintain, period_s=0.05)
+        self.repeat(self._tidy, period_s=1.0)
 
-    def _classify(self, message: list, stamp: yarp.Stamp) -> None:
-        sight = unpack_sight(message)
+    def _on_table(self, message: list, stamp: yarp.Stamp) -> None:
+        yield_to_frames(10)
+        sight, model = unpack_sight(message), self._learner.model
+        self._table_features = sight.features_id
+        if sight.features_id == self._learner.features_id:
+            views = [replace(v, answer=model.answer(v.rows[0])) for v in sight.views]
+            self.send("table:o", stamp, lambda: pack_sight(replace(sight, views=views)))
+
+    def _classify(self, sight: Sight, stamp: yarp.Stamp) -> None:
         if not sight.features_id or any(view.vector is None for view in sight.views):
             raise UserError("views:i needs the extractor's views, and these have no vectors")
         with self._lock:
             if sight.features_id != self._sight.features_id:
                 self._filter, self._running = TemporalFilter(), None
             self._sight = sight
+            if self._saving:
+                self._saving.offer(sight)
             model = self._learner.model
             if sight.features_id == self._learner.features_id:
                 if any(
@@ -59,12 +80,19 @@ class RlsClassifier(Module[ClassifierSettings]):
                 ):
                     raise UserError(f"a vector must have {model.weights.shape[1]} numbers")
                 views = self._filter.answer(sight.views, model, self.settings.window_frames)
+                views = [replace(view, rivals=model.rivals(view.rows[0])) for view in views]
                 sight = self._sight = replace(sight, views=views, lesson=self._gather(sight))
         self.send("views:o", stamp, lambda: pack_sight(sight, arrays=False))
         answers = [
             [v.answer.name, v.answer.familiarity, v.box.xyxy] for v in sight.views if v.answer
         ]
         self.send("answers:o", stamp, lambda: answers)
+        if answers and model.names and self._scoring:
+            scores = zip(
+                model.names, (model.weights @ sight.views[0].rows[0]).tolist(), strict=True
+            )
+            self.send("scores:o", stamp, lambda: list(scores))
+            self.send("classification:o", stamp, lambda: [answers[0][0] or "?"])
 
     def _gather(self, sight: Sight) -> Progress | None:
         if self._running and time.monotonic() - self._running.asked_at > _LEASE_S:
@@ -76,24 +104,59 @@ class RlsClassifier(Module[ClassifierSettings]):
         return Progress(running.name, len(running.lesson.views), running.lesson.wanted)
 
     def _maintain(self) -> None:
-        if self._sight.features_id in ("", self._learner.features_id):
-            yield_to_frames(10)
-            self._learner.retune()
-            return
-        features_id, size = self.call("extractor:rpc", "features")
+        wanted = self._sight.features_id or self._table_features
+        if wanted not in ("", self._learner.features_id):
+            self._load(wanted)
+        elif running := self._running:
+            self._varied(running.lesson.views[:], running.features_id)  # so that commit is quick
+        elif self._versions:
+            self._versions = {}
+
+    def _tidy(self) -> None:
+        yield_to_frames(10)
+        self._learner.tidy()
+
+    def _load(self, features_id: str) -> None:
+        given = features_id.startswith(GIVEN)
+        if given and self._learner.memory.stale_pictures(features_id):
+            raise UserError(
+                "features:i needs a memory of its own, since this one has other features"
+            )
+        size = (
+            int(features_id.removeprefix(GIVEN))
+            if given
+            else self.call("extractor:rpc", "features")[1]
+        )
         self._relearned = 0
 
         def describe(view: View) -> np.ndarray:
-            used, vector = self.call("extractor:rpc", "describe", pack_sight(Sight([view])))
-            if used != features_id:
-                raise UserError("the network changed while re-learning")
             self._relearned += 1
-            return unpack_array(vector)
+            return self._describe(view, features_id)
 
         self._learner.load(features_id, size, describe)
 
+    def _describe(self, view: View, features_id: str) -> np.ndarray:
+        request = pack_sight(Sight([replace(view, vector=None, shape=None)]))
+        used, versions = self.call("extractor:rpc", "versions", request)
+        if used != features_id:
+            raise UserError("the network has changed meanwhile")
+        return unpack_array(versions)
+
+    def _varied(self, views: list[View], features_id: str) -> list[View]:
+        """With the varied copies that make a lesson hold in other light."""
+        if features_id.startswith(GIVEN):
+            return views
+        done = self._versions
+        for view in views:
+            if id(view.crop) not in done:  # the entry keeps the crop alive, so its id stays its own
+                done[id(view.crop)] = view.with_versions(self._describe(view, features_id))
+        return [done[id(view.crop)] for view in views]
+
+    def _teach(self, name: str, views: list[View], features_id: str) -> list:
+        return [self._learner.teach(name, self._varied(views, features_id), features_id)]
+
     def _require_ready(self) -> None:
-        if self.silent_s("views:i") > 2:
+        if min(map(self.silent_s, ("views:i", "features:i"))) > 2:
             raise UserError(
                 "no pictures are reaching the classifier; `icub-objects doctor` says why"
             )
@@ -138,7 +201,7 @@ class RlsClassifier(Module[ClassifierSettings]):
         """Store the gathered views. Reply with the lesson's id, once it is on the disk."""
         with self._lock:
             running, self._running = self._lesson(mark, name), None
-        return [self._learner.teach(running.name, running.lesson.views, running.features_id)]
+        return self._teach(running.name, running.lesson.views, running.features_id)
 
     @command
     def abandon(self) -> list:
@@ -165,10 +228,15 @@ class RlsClassifier(Module[ClassifierSettings]):
         asked = self._asked
         if not asked.views:
             raise UserError("there is no answer to correct")
-        lesson = Lesson(len(asked.views))
-        for view in reversed(asked.views):  # the newest is the one that was asked about
-            lesson.offer([replace(view, moving=True)])
-        return [self._learner.teach(name, lesson.views, asked.features_id)]
+        return self._teach(name, distinct(asked.views), asked.features_id)
+
+    @command
+    def learn(self, name: str, views: list) -> list:
+        """Store views that sceneKeeper gave. Reply with the lesson's id."""
+        given = unpack_sight(views).views
+        if any(view.vector is None or not view.crop.size for view in given):
+            raise UserError("each view needs its crop and its vector")
+        return self._teach(name, distinct(given), self._learner.features_id)
 
     @command
     def relabel(self, lesson_id: str, name: str) -> list:
@@ -206,3 +274,63 @@ class RlsClassifier(Module[ClassifierSettings]):
     def names(self) -> list:
         """Reply with the names of the objects."""
         return list(self._learner.memory.names().values())
+
+    def reply_to(self, verb: str, arguments: list) -> list:
+        """Under linearClassifier's name, its replies are exactly that program's."""
+        if not self._is_linear or verb in ("help", "status", "get", "set", "quit"):
+            return super().reply_to(verb, arguments)
+        try:
+            return super().reply_to(
+                *(
+                    ("forget_all", [])
+                    if [verb, *arguments] == ["forget", "all"]
+                    else (verb, arguments)
+                )
+            )
+        except UserError as error:
+            report("rlsClassifier", str(error))
+            return ["ack" if verb == "forget" and arguments else "nack"]
+
+    @command
+    def save(self, label: str) -> list:
+        """As linearClassifier: keep what arrives from now on under this label."""
+        self.stop()
+        self._saving = Saving(clean_name(label))
+        return []
+
+    @command
+    def stop(self) -> list:
+        """As linearClassifier: store what was saved, and send no more scores."""
+        with self._lock:
+            saving, self._saving, self._scoring = self._saving, None, False
+        if saving and saving.views:
+            deadline = time.monotonic() + 5  # the first vector ever is what starts the loading
+            while self._learner.features_id != saving.features_id and time.monotonic() < deadline:
+                time.sleep(0.02)
+            self._teach(saving.name, saving.views, saving.features_id)
+        return []
+
+    @command
+    def train(self) -> list:
+        """As linearClassifier. Learning is incremental, so this is the same as `stop`."""
+        return self.stop()
+
+    @command
+    def recognize(self) -> list:
+        """As linearClassifier: send scores:o and classification:o."""
+        self.stop()
+        if not self.names():
+            raise UserError("no object is known")
+        self._scoring = True
+        return []
+
+    @command
+    def objList(self) -> list:
+        """As linearClassifier: reply with the list of names."""
+        return [self.names()]
+
+    @command
+    def changeName(self, old: str, new: str) -> list:
+        """As linearClassifier: the same as `rename`."""
+        self._learner.rename(old, new)
+        return []

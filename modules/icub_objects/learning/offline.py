@@ -31,6 +31,10 @@ def picture_view(path: Path, extractor: Extractor) -> View:
     return replace(view, vector=extractor.describe(view))
 
 
+def _to_teach(views: Iterable[View], extractor: Extractor) -> list[View]:
+    return [view.with_versions(extractor.versions(view)) for view in views]
+
+
 def clip_views(frames: Iterable[np.ndarray], extractor: Extractor) -> Iterator[list[View]]:
     """Each frame's described views."""
     segmenter = Segmenter()
@@ -48,7 +52,7 @@ def teach_pictures(
         # One folder at a time, so that a large data set is never in memory whole.
         for folder, files in groupby(pictures, lambda path: Path(os.path.abspath(path)).parent):
             label = clean_name(folder.name if name is None else name)
-            views = [picture_view(path, extractor) for path in files]
+            views = _to_teach((whole_view(read_picture(path)) for path in files), extractor)
             memory.add_lesson(label, views, extractor.features_id)
             counts[memory.names()[memory.find(label)]] += len(views)
     return counts
@@ -70,13 +74,15 @@ def teach_clip(
     best = max((lesson.views for lesson in lessons), key=len, default=[])
     if len(best) < FEWEST_VIEWS:
         raise UserError(f"no object is moved about in the clip, so {name!r} was not learned")
-    memory.add_lesson(name, best, extractor.features_id)
+    memory.add_lesson(name, _to_teach(best, extractor), extractor.features_id)
     return len(best)
 
 
 def load_model(memory: Memory, extractor: Extractor) -> Model:
+    """It reads from the memory as it answers, so that must stay open."""
     learner = Learner(memory)
-    learner.load(extractor.features_id, extractor.size, extractor.describe)
+    learner.load(extractor.features_id, extractor.size, extractor.versions)
+    learner.tidy()
     return learner.model
 
 

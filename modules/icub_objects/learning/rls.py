@@ -1,8 +1,10 @@
 """Regularised least squares, kept up to date one picture at a time."""
 
-from collections.abc import Mapping
+import copy
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
+from scipy import linalg
 
 LAMBDAS = (0.01, 0.03, 0.1, 0.3, 1.0)  # for vectors of unit length
 DEFAULT_LAMBDA = 0.1
@@ -12,40 +14,66 @@ _CHUNK = 64
 _TUNING_PICTURES, _TUNING_CLASSES, _STRETCHES = 800, 80, 4
 
 
+def class_weights(counts: np.ndarray) -> np.ndarray:
+    """What each class's targets are multiplied by, so that rare classes are not drowned."""
+    return (counts.sum() / max(1, len(counts)) / counts) ** _REBALANCE_POWER
+
+
+def _gram(blocks: list[np.ndarray]) -> np.ndarray:
+    rows = np.concatenate(blocks, dtype=float)
+    return rows.T @ rows
+
+
+def _inverse(matrix: np.ndarray) -> np.ndarray:
+    return np.ascontiguousarray(linalg.inv(matrix, assume_a="pos", check_finite=False))
+
+
 class Rls:
     """Ridge regression on 0/1 targets, with no intercept. Classes are any integers."""
 
-    def __init__(self, examples: Mapping[int, np.ndarray], size: int, lambda_: float) -> None:
+    def __init__(
+        self, examples: Iterable[tuple[int, np.ndarray]], size: int, lambda_: float
+    ) -> None:
         """Start from each class's (n, size) vectors, of which there may be none."""
-        self.lambda_ = lambda_
-        self.classes = list(examples)
-        self._counts = [len(vectors) for vectors in examples.values()]
-        gram, sums = lambda_ * np.eye(size), np.zeros((size, len(examples)))
-        for column, vectors in enumerate(examples.values()):
-            sums[:, column] = vectors.sum(0, dtype=float)
-        everything = np.concatenate([np.empty((0, size), np.float32), *examples.values()])
-        for first in range(0, len(everything), 4096):
-            block = everything[first : first + 4096].astype(float)
-            gram += block.T @ block
-        self._inverse = np.linalg.inv(gram) if examples else np.eye(size) / lambda_
-        self._plain_weights = self._inverse @ sums
-
-    @property
-    def class_weights(self) -> np.ndarray:
-        """What each class's targets are multiplied by, so that rare classes are not drowned."""
-        counts = np.array(self._counts, float)
-        return (counts.sum() / max(1, len(counts)) / counts) ** _REBALANCE_POWER
+        self.lambda_, self.size = lambda_, size
+        self.classes: list[int] = []
+        self.counts: list[int] = []
+        gram, sums, waiting = lambda_ * np.eye(size), [], []
+        for label, vectors in examples:
+            self.classes.append(label)
+            self.counts.append(len(vectors))
+            sums.append(vectors.sum(0, dtype=float))
+            waiting.append(vectors)
+            if sum(map(len, waiting)) > 2048:
+                gram += _gram(waiting)
+                waiting.clear()
+        gram += _gram(waiting) if waiting else 0
+        self._inverse = _inverse(gram) if sums else np.eye(size) / lambda_
+        self.sums = np.reshape(sums, (-1, size))
+        """(classes, size): of each class's vectors."""
+        self._plain_weights = self._inverse @ self.sums.T
 
     @property
     def weights(self) -> np.ndarray:
-        """(size, classes), in the order of `classes`."""
-        return self._plain_weights * self.class_weights
+        """(classes, size) float32, in the order of `classes`."""
+        factors = class_weights(np.array(self.counts))[:, None]
+        return np.multiply(self._plain_weights.T, factors, dtype=np.float32, order="C")
+
+    def copy(self) -> "Rls":
+        return copy.deepcopy(self)
+
+    def set_lambda(self, lambda_: float) -> None:
+        if lambda_ != self.lambda_:
+            gram = _inverse(self._inverse) + (lambda_ - self.lambda_) * np.eye(self.size)
+            self.lambda_, self._inverse = lambda_, _inverse(gram)
+            self._plain_weights = self._inverse @ self.sums.T
 
     def add(self, label: int, vectors: np.ndarray) -> None:
         if label not in self.classes:
             # Every earlier picture has target 0 for a new class, so its weights start at 0.
             self.classes.append(label)
-            self._counts.append(0)
+            self.counts.append(0)
+            self.sums = np.pad(self.sums, ((0, 1), (0, 0)))
             self._plain_weights = np.pad(self._plain_weights, ((0, 0), (0, 1)))
         self._update(self.classes.index(label), vectors, +1)
 
@@ -53,12 +81,14 @@ class Rls:
         """Take back vectors that were added, as though they never had been."""
         column = self.classes.index(label)
         self._update(column, vectors, -1)
-        if self._counts[column] == 0:
-            del self.classes[column], self._counts[column]
+        if self.counts[column] == 0:
+            del self.classes[column], self.counts[column]
+            self.sums = np.delete(self.sums, column, axis=0)
             self._plain_weights = np.delete(self._plain_weights, column, axis=1)
 
     def _update(self, column: int, vectors: np.ndarray, sign: int) -> None:
-        self._counts[column] += sign * len(vectors)
+        self.counts[column] += sign * len(vectors)
+        self.sums[column] += sign * vectors.sum(0, dtype=float)
         for first in range(0, len(vectors), _CHUNK):
             rows = vectors[first : first + _CHUNK].astype(float)
             # One Sherman-Morrison step a row. The steps are gathered and applied together, so the
@@ -77,6 +107,23 @@ class Rls:
             self._plain_weights += sign * gains.T @ errors
 
 
+def solve(examples: Sequence[np.ndarray], lambda_: float) -> np.ndarray:
+    """The weights that Rls arrives at, for when nothing will be added. Far quicker for few rows."""
+    counts = np.array([len(vectors) for vectors in examples])
+    if counts.sum() >= examples[0].shape[1]:
+        return Rls(enumerate(examples), examples[0].shape[1], lambda_).weights
+    rows, targets = (
+        np.concatenate(examples, dtype=float),
+        np.diag(class_weights(counts)).repeat(counts, 0),
+    )
+    kernel = rows @ rows.T + lambda_ * np.eye(len(rows))
+    return (linalg.cho_solve(linalg.cho_factor(kernel), targets).T @ rows).astype(np.float32)
+
+
+def tuning_classes[T](classes: Sequence[T]) -> Sequence[T]:
+    return classes[:: len(classes) // (_TUNING_CLASSES + 1) + 1]
+
+
 def choose_lambda(examples: Mapping[int, np.ndarray]) -> float:
     """The lambda with the least squared error on held-out stretches of each class's pictures.
 
@@ -85,7 +132,7 @@ def choose_lambda(examples: Mapping[int, np.ndarray]) -> float:
     classes = [vectors for vectors in examples.values() if len(vectors) >= _STRETCHES]
     if len(classes) < 2:
         return DEFAULT_LAMBDA
-    classes = classes[:: -(-len(classes) // _TUNING_CLASSES)]
+    classes = list(tuning_classes(classes))
     most = _TUNING_PICTURES // len(classes)
     classes = [v[np.linspace(0, len(v) - 1, min(most, len(v))).astype(int)] for v in classes]
     rows = np.concatenate(classes).astype(float)

@@ -32,7 +32,12 @@ MODULE = ModuleSpec(
         Port("views:i", "Bottle", "The extractor's views."),
         Port("views:o", "Bottle", "The same views, each with its answer."),
         Port("answers:o", "Bottle", '((name familiarity (tlx tly brx bry)) ...); unknown is "".'),
-        Port("extractor:rpc", "Bottle", "To the extractor's rpc, to re-learn stored pictures."),
+        Port("table:i", "Bottle", "The extractor's table:o."),
+        Port("table:o", "Bottle", "The same views, each with its answer."),
+        Port("extractor:rpc", "Bottle", "To the extractor's rpc, to vary and re-learn pictures."),
+        Port("features:i", "Bottle", "Instead of views: bare vectors, as caffeCoder sends them."),
+        Port("scores:o", "Bottle", "((name score) ...) for each frame, as linearClassifier's."),
+        Port("classification:o", "Bottle", "The name, or ?, as linearClassifier's."),
     ),
     "icub_objects.learning.module:RlsClassifier",
 )

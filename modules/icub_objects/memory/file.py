@@ -11,6 +11,7 @@ from icub_objects.formats.tables import replacing
 
 FILE_NAME = "memory.sqlite"
 FORMAT_VERSION = 1
+_SMALL_BYTES = 300_000_000
 _APPLICATION_ID = int.from_bytes(b"iCob")
 
 _SCHEMA = f"""
@@ -45,6 +46,11 @@ def checksum(vector: bytes, mask: bytes, crop: bytes) -> int:
     return zlib.crc32(vector + mask + crop)
 
 
+def verify(stored: int, *blobs: bytes) -> None:
+    if stored != checksum(*blobs):
+        raise sqlite3.DatabaseError("a picture has changed since it was stored")
+
+
 @contextmanager
 def explained(path: Path) -> Iterator[None]:
     """Turn SQLite's errors, such as a full disk, into ones that name the file."""
@@ -62,12 +68,14 @@ def create(path: Path) -> None:
         database.executescript(_SCHEMA)
 
 
-def connect(path: Path) -> sqlite3.Connection:
-    """Open an existing memory, after checking all of it."""
+def connect(path: Path, thorough: bool = False) -> sqlite3.Connection:
+    """Open an existing memory. A small one is checked whole, a large one as it is read."""
     with explained(path):
         database = _open(f"{path.absolute().as_uri()}?mode=rw")
         try:
-            _check(database, path)
+            _check_format(database, path)
+            if thorough or path.stat().st_size < _SMALL_BYTES:
+                _check_contents(database)
         except BaseException:
             database.close()
             raise
@@ -98,7 +106,7 @@ def _open(uri: str) -> sqlite3.Connection:
     return database
 
 
-def _check(database: sqlite3.Connection, path: Path) -> None:
+def _check_format(database: sqlite3.Connection, path: Path) -> None:
     if database.execute("PRAGMA application_id").fetchone() != (_APPLICATION_ID,):
         raise UserError(f"{path} is damaged, or is not an icub-objects memory")
     (version,) = database.execute("PRAGMA user_version").fetchone()
@@ -107,8 +115,10 @@ def _check(database: sqlite3.Connection, path: Path) -> None:
             f"the memory {path} has format {version}, and this release reads format"
             f" {FORMAT_VERSION}; open it with a newer icub-objects"
         )
+
+
+def _check_contents(database: sqlite3.Connection) -> None:
     if database.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
         raise sqlite3.DatabaseError("its tables are inconsistent")
-    for stored, *blobs in database.execute("SELECT checksum, vector, mask, crop FROM pictures"):
-        if stored != checksum(*blobs):
-            raise sqlite3.DatabaseError("a picture has changed since it was stored")
+    for row in database.execute("SELECT checksum, vector, mask, crop FROM pictures"):
+        verify(*row)

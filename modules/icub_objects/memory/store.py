@@ -3,10 +3,10 @@
 import sqlite3
 import threading
 import uuid
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager, suppress
 from datetime import datetime
+from itertools import batched
 from pathlib import Path
 from typing import Literal, NamedTuple, Self
 
@@ -24,6 +24,14 @@ from icub_objects.memory.names import clean_name, name_key
 Describe = Callable[[View], np.ndarray]
 
 _RELEARN_BATCH = 32  # pictures a transaction: what an interruption can cost
+_FIRST_PICTURE = "SELECT features_id FROM pictures WHERE lesson_id = ? ORDER BY id LIMIT 1"
+
+GIVEN = "given-"
+"""Starts the features id of vectors that another program sent, with no picture."""
+
+
+class _Gone(UserError):
+    pass
 
 
 class Entry(NamedTuple):
@@ -33,6 +41,26 @@ class Entry(NamedTuple):
     name: str
     lessons: int
     pictures: int
+    cover: int
+    """The id of its newest picture."""
+
+
+class StoredLesson(NamedTuple):
+    id: str
+    taught_at: str
+    pictures: list[int]
+
+
+class StoredPicture(NamedTuple):
+    mask: bytes
+    jpeg: bytes
+
+    def view(self) -> View:
+        crop = cv2.imdecode(np.frombuffer(self.jpeg, np.uint8), cv2.IMREAD_COLOR_RGB)
+        assert crop is not None
+        flat = np.frombuffer(self.mask, np.uint8)
+        mask = cv2.imdecode(flat, cv2.IMREAD_GRAYSCALE) if self.mask else None
+        return View(0, Box(0, 0, *crop.shape[1::-1]), crop, mask)
 
 
 class Memory:
@@ -44,6 +72,7 @@ class Memory:
 
     def __init__(self, folder: Path, mode: Literal["write", "read", "visitor"] = "write") -> None:
         self.path = locate(folder, must_exist=mode == "read")
+        self.snapshot_path, self.is_owner = folder / "snapshot.npz", mode == "write"
         self._lock = threading.RLock()
         with ExitStack() as resources:
             if mode == "write":
@@ -80,8 +109,8 @@ class Memory:
     def entries(self) -> list[Entry]:
         with self.transaction() as database:
             rows = database.execute(
-                "SELECT o.id, name, count(DISTINCT l.id), count(*) FROM objects o"
-                " JOIN lessons l ON object_id = o.id JOIN pictures ON lesson_id = l.id"
+                "SELECT o.id, name, count(DISTINCT l.id), count(*), max(p.id) FROM objects o"
+                " JOIN lessons l ON object_id = o.id JOIN pictures p ON lesson_id = l.id"
                 " GROUP BY o.id ORDER BY key"
             )
             return [Entry(*row) for row in rows]
@@ -118,10 +147,12 @@ class Memory:
 
     def forget(self, name: str) -> None:
         with self.transaction() as database:
+            self._outdate_snapshot()
             database.execute("DELETE FROM objects WHERE id = ?", (self.find(name),))
 
     def forget_all(self) -> None:
         with self.transaction() as database:
+            self._outdate_snapshot()
             database.execute("DELETE FROM objects")
 
     def drop_lesson(self, lesson_id: str) -> None:
@@ -135,46 +166,109 @@ class Memory:
     def _change_lesson(self, query: str, *values: object) -> None:
         """An object that is left with no lesson goes too."""
         with self.transaction() as database:
+            self._outdate_snapshot()
             if not database.execute(query, values).rowcount:
                 raise UserError("that lesson is no longer in the memory")
             database.execute("DELETE FROM objects WHERE id NOT IN (SELECT object_id FROM lessons)")
 
-    def vectors(self) -> dict[str, tuple[int, np.ndarray]]:
-        """For each lesson, oldest first: its object's id and its (pictures, d) vectors."""
-        lessons = defaultdict(list)
+    def drop_picture(self, lesson_id: str, picture_id: int) -> None:
         with self.transaction() as database:
-            for lesson_id, object_id, vector in database.execute(
-                "SELECT l.id, object_id, vector FROM pictures p JOIN lessons l ON l.id = lesson_id"
-                " ORDER BY p.id"
-            ):
-                lessons[lesson_id, object_id].append(np.frombuffer(vector, "<f4"))
-        return {key: (object_id, np.stack(rows)) for (key, object_id), rows in lessons.items()}
+            query = "DELETE FROM pictures WHERE lesson_id = ? AND id = ?"
+            self._change_lesson(query, lesson_id, picture_id)
+            if not database.execute(_FIRST_PICTURE, (lesson_id,)).fetchone():
+                self.drop_lesson(lesson_id)
 
-    def stale_pictures(self, features_id: str) -> list[int]:
-        """The pictures whose vectors were made with other features."""
+    def _outdate_snapshot(self) -> None:
+        """It holds sums over every vector, so it goes before any of them does."""
+        if self.is_owner:
+            self.snapshot_path.unlink(missing_ok=True)
+
+    def lesson_owners(self) -> dict[str, int]:
+        """Each lesson's object."""
         with self.transaction() as database:
-            rows = database.execute(
-                "SELECT id FROM pictures WHERE features_id != ?", (features_id,)
+            return dict(database.execute("SELECT id, object_id FROM lessons"))
+
+    def lessons(self, name: str) -> list[StoredLesson]:
+        """An object's, oldest first."""
+        with self.transaction() as database:
+            query = "SELECT id, taught_at FROM lessons WHERE object_id = ? ORDER BY rowid"
+            rows = database.execute(query, (self.find(name),)).fetchall()
+            return [StoredLesson(key, when, self._picture_ids(key)) for key, when in rows]
+
+    def _picture_ids(self, of: int | str) -> list[int]:
+        with self.transaction() as database:
+            column = "l.id" if isinstance(of, str) else "object_id"
+            query = "SELECT p.id FROM lessons l JOIN pictures p ON lesson_id = l.id"
+            return sorted(row[0] for row in database.execute(f"{query} WHERE {column} = ?", (of,)))
+
+    def _read(self, picture_id: int) -> tuple[bytes, StoredPicture]:
+        with self.transaction() as database:
+            query = "SELECT checksum, vector, mask, crop FROM pictures WHERE id = ?"
+            if (row := database.execute(query, (picture_id,)).fetchone()) is None:
+                raise _Gone("that picture is no longer in the memory")
+            file.verify(*row)
+            return row[1], StoredPicture(*row[2:])
+
+    def picture(self, picture_id: int) -> StoredPicture:
+        return self._read(picture_id)[1]
+
+    def vectors(self, size: int, of: int | str, most_pictures: int | None = None) -> np.ndarray:
+        """(n, size): all versions of an object's or a lesson's pictures, or of a spread of them."""
+        with self.transaction():
+            chosen = self._picture_ids(of)
+            chosen = (
+                chosen[:: (len(chosen) - 1) // most_pictures + 1]
+                if most_pictures and chosen
+                else chosen
             )
-            return [picture_id for (picture_id,) in rows]
+            return np.frombuffer(b"".join(self._read(one)[0] for one in chosen), "<f4").reshape(
+                -1, size
+            )
 
-    def relearn(self, features_id: str, describe: Describe) -> None:
+    def still_has(self, lessons: dict[str, int], features_id: str) -> bool:
+        """Whether these lessons are there with these owners, and are not being re-learned."""
+        with self.transaction() as database:
+            firsts = (database.execute(_FIRST_PICTURE, (key,)).fetchone() for key in lessons)
+            same = lessons.items() <= self.lesson_owners().items()
+            return same and all(first == (features_id,) for first in firsts)
+
+    def stale_pictures(self, features_id: str, skipping: Collection[str] = ()) -> list[int]:
+        """The pictures whose vectors were made with other features, but for some lessons'."""
+        with self.transaction() as database:
+            query = "SELECT id FROM pictures WHERE lesson_id = ? AND features_id != ?"
+            lessons = (key for key in self.lesson_owners() if key not in skipping)
+            return sorted(
+                row[0] for key in lessons for row in database.execute(query, (key, features_id))
+            )
+
+    def relearn(self, features_id: str, describe: Describe, skipping: Collection[str] = ()) -> None:
         """Describe the stale pictures again. After an interruption it goes on where it was."""
-        stale = self.stale_pictures(features_id)
-        for first in range(0, len(stale), _RELEARN_BATCH):
-            with self.transaction() as database:
-                query = "SELECT id, mask, crop FROM pictures WHERE id = ?"
-                batch = stale[first : first + _RELEARN_BATCH]
-                rows = [row for one in batch for row in database.execute(query, (one,))]
+        for batch in batched(
+            self.stale_pictures(features_id, skipping), _RELEARN_BATCH, strict=False
+        ):
             updates = []
-            for picture_id, mask, crop in rows:
-                vector = describe(_decode(mask, crop)).astype("<f4").tobytes()
-                updates.append((features_id, file.checksum(vector, mask, crop), vector, picture_id))
+            for picture_id in batch:
+                with suppress(_Gone):
+                    picture = self.picture(picture_id)
+                    view = picture.view()
+                    if self._features_of(picture_id).startswith(GIVEN):
+                        raise UserError(
+                            f"{self.path} holds bare vectors, which cannot be re-learned"
+                        )
+                    vectors = describe(view).astype("<f4").tobytes()
+                    updates.append(
+                        (features_id, file.checksum(vectors, *picture), vectors, picture_id)
+                    )
             with self.transaction() as database:
                 database.executemany(
                     "UPDATE pictures SET features_id = ?, checksum = ?, vector = ? WHERE id = ?",
                     updates,
                 )
+
+    def _features_of(self, picture_id: int) -> str:
+        with self.transaction() as database:
+            query = "SELECT features_id FROM pictures WHERE id = ?"
+            return database.execute(query, (picture_id,)).fetchone()[0]
 
     def export(self, path: Path) -> None:
         """Write a copy, which is itself a memory file."""
@@ -190,7 +284,7 @@ class Memory:
 
     def merge(self, path: Path) -> int:
         """Add the lessons of another memory file that this one lacks, and count them."""
-        with closing(file.connect(path)) as other, self.transaction() as database:
+        with closing(file.connect(path, thorough=True)) as other, self.transaction() as database:
             present = {lesson_id for (lesson_id,) in database.execute("SELECT id FROM lessons")}
             lessons = other.execute(
                 "SELECT name, l.id, taught_at FROM lessons l JOIN objects o ON o.id = object_id"
@@ -245,17 +339,9 @@ def _ownership(folder: Path) -> filelock.AcquireReturnProxy:
 
 
 def _encode(view: View) -> tuple[bytes, bytes, bytes]:
-    assert view.vector is not None
     crop = cv2.cvtColor(view.crop, cv2.COLOR_RGB2BGR)
     quality = [cv2.IMWRITE_JPEG_QUALITY, 95]
     quality += [cv2.IMWRITE_JPEG_SAMPLING_FACTOR, cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444]
     mask = b"" if view.mask is None else cv2.imencode(".png", view.mask)[1].tobytes()
     jpeg = cv2.imencode(".jpg", crop, quality)[1].tobytes()
-    return view.vector.astype("<f4").tobytes(), mask, jpeg
-
-
-def _decode(mask: bytes, crop: bytes) -> View:
-    picture = cv2.imdecode(np.frombuffer(crop, np.uint8), cv2.IMREAD_COLOR_RGB)
-    assert picture is not None
-    outline = cv2.imdecode(np.frombuffer(mask, np.uint8), cv2.IMREAD_GRAYSCALE) if mask else None
-    return View(0, Box(0, 0, *picture.shape[1::-1]), picture, outline)
+    return view.rows.astype("<f4").tobytes(), mask, jpeg

@@ -1,0 +1,1 @@
+"""Training the network that outlines the object of a still picture."""

@@ -1,52 +1,54 @@
 <application>
   <name>icub-objects-icub</name>
-  <description>The real iCub's left eye, undistorted by camCalib, with a microphone and iSpeak.</description>
+  <description>The real iCub, with depth from its two eyes.</description>
   <var name="node">localhost</var>
-  <var name="sound_node">localhost</var>
 
   <module>
-    <name>rlsClassifier</name>
-    <parameters>--platform icub</parameters>
+    <name>stereoDepth</name>
     <node>${node}</node>
   </module>
   <module>
-    <name>speechListener</name>
+    <name>sceneKeeper</name>
     <node>${node}</node>
-  </module>
-  <module>
-    <name>yarpdev</name>
-    <parameters>--device deviceBundler --wrapper_device audioRecorder_nws_yarp --attached_device portaudioRecorder --name /microphone --start --send_sound_on_stop false --min_samples_over_network 1000 --max_samples_over_network 2205</parameters>
-    <node>${sound_node}</node>
-  </module>
-  <module>
-    <name>iSpeak</name>
-    <parameters>--package espeak</parameters>
-    <node>${sound_node}</node>
   </module>
 
   <application>
-    <name>icub-objects-part-voice</name>
-  </application>
-  <application>
-    <name>icub-objects-part-hand</name>
-  </application>
-  <application>
-    <name>icub-objects-part-view</name>
+    <name>icub-objects-part-icub</name>
   </application>
 
   <connection persist="true">
     <from>/icub/camcalib/left/out</from>
-    <to>/motionSegmenter/img:i</to>
+    <to>/stereoDepth/left:i</to>
     <protocol>fast_tcp</protocol>
   </connection>
   <connection persist="true">
-    <from>/icub/camcalib/left/out</from>
-    <to>/objectViewer/img:i</to>
+    <from>/icub/camcalib/right/out</from>
+    <to>/stereoDepth/right:i</to>
     <protocol>fast_tcp</protocol>
   </connection>
   <connection persist="true">
-    <from>/objectTeacher/speech:o</from>
-    <to>/iSpeak</to>
+    <from>/icub/head/state:o</from>
+    <to>/stereoDepth/head:i</to>
+    <protocol>tcp</protocol>
+  </connection>
+  <connection persist="true">
+    <from>/icub/torso/state:o</from>
+    <to>/stereoDepth/torso:i</to>
+    <protocol>tcp</protocol>
+  </connection>
+  <connection persist="true">
+    <from>/stereoDepth/img:o</from>
+    <to>/objectDiscoverer/img:i</to>
+    <protocol>fast_tcp</protocol>
+  </connection>
+  <connection persist="true">
+    <from>/stereoDepth/depth:o</from>
+    <to>/objectDiscoverer/depth:i</to>
+    <protocol>fast_tcp</protocol>
+  </connection>
+  <connection persist="true">
+    <from>/objectDiscoverer/camera:rpc</from>
+    <to>/stereoDepth/rpc</to>
     <protocol>tcp</protocol>
   </connection>
 </application>

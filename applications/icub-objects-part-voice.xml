@@ -22,4 +22,14 @@
     <to>/speechListener/said:i</to>
     <protocol>fast_tcp</protocol>
   </connection>
+  <connection persist="true">
+    <from>/speechListener/heard:o</from>
+    <to>/objectViewer/heard:i</to>
+    <protocol>fast_tcp</protocol>
+  </connection>
+  <connection persist="true">
+    <from>/objectViewer/listener:rpc</from>
+    <to>/speechListener/rpc</to>
+    <protocol>tcp</protocol>
+  </connection>
 </application>

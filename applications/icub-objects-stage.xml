@@ -2,6 +2,7 @@
   <name>icub-objects-stage</name>
   <description>Rendered objects, with no hardware.</description>
   <var name="node">localhost</var>
+  <var name="network_node">localhost</var>
 
   <module>
     <name>stageCamera</name>
@@ -19,6 +20,10 @@
   </module>
   <module>
     <name>objectDiscoverer</name>
+    <node>${network_node}</node>
+  </module>
+  <module>
+    <name>sceneKeeper</name>
     <node>${node}</node>
   </module>
 
@@ -30,6 +35,9 @@
   </application>
   <application>
     <name>icub-objects-part-view</name>
+  </application>
+  <application>
+    <name>icub-objects-part-table</name>
   </application>
 
   <connection persist="true">

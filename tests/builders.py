@@ -56,4 +56,5 @@ def table_cloud(things=("mug", "ball", "bottle", "book")):
     stage.set_table(things)
     stage.gaze_deg = showing.TABLE_PITCH_DEG, 0
     colour, depth_m, labels = stage.step(0)
-    return stage.intrinsics.cloud(depth_m, colour, labels)
+    near = depth_m < 1.15  # or the things on the shelves are found too
+    return stage.intrinsics.cloud(np.where(near, depth_m, 0), colour, labels * near)

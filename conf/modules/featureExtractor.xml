@@ -18,6 +18,16 @@
       <description>The same views, each with its vector.</description>
     </output>
     <input>
+      <type>Bottle</type>
+      <port carrier="tcp">/featureExtractor/table:i</port>
+      <description>The discoverer's views.</description>
+    </input>
+    <output>
+      <type>Bottle</type>
+      <port carrier="tcp">/featureExtractor/table:o</port>
+      <description>The same views, each with its vector.</description>
+    </output>
+    <input>
       <type>ImageRgb</type>
       <port carrier="tcp">/featureExtractor/img:i</port>
       <description>Crops from another program, as caffeCoder takes them.</description>

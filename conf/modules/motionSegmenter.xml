@@ -38,6 +38,11 @@
     </output>
     <output>
       <type>Bottle</type>
+      <port carrier="tcp">/motionSegmenter/target:o</port>
+      <description>(x y): its centre from the picture's, in widths; or nothing.</description>
+    </output>
+    <output>
+      <type>Bottle</type>
       <port carrier="tcp">/motionSegmenter/blobs:o</port>
       <description>((x y size)) as motionCUT gives it, while there is an object.</description>
     </output>

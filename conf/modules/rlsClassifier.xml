@@ -23,10 +23,35 @@
       <port carrier="tcp">/rlsClassifier/answers:o</port>
       <description>((name familiarity (tlx tly brx bry)) ...); unknown is "".</description>
     </output>
+    <input>
+      <type>Bottle</type>
+      <port carrier="tcp">/rlsClassifier/table:i</port>
+      <description>The extractor's table:o.</description>
+    </input>
+    <output>
+      <type>Bottle</type>
+      <port carrier="tcp">/rlsClassifier/table:o</port>
+      <description>The same views, each with its answer.</description>
+    </output>
     <output>
       <type>Bottle</type>
       <port carrier="tcp">/rlsClassifier/extractor:rpc</port>
-      <description>To the extractor's rpc, to re-learn stored pictures.</description>
+      <description>To the extractor's rpc, to vary and re-learn pictures.</description>
+    </output>
+    <input>
+      <type>Bottle</type>
+      <port carrier="tcp">/rlsClassifier/features:i</port>
+      <description>Instead of views: bare vectors, as caffeCoder sends them.</description>
+    </input>
+    <output>
+      <type>Bottle</type>
+      <port carrier="tcp">/rlsClassifier/scores:o</port>
+      <description>((name score) ...) for each frame, as linearClassifier's.</description>
+    </output>
+    <output>
+      <type>Bottle</type>
+      <port carrier="tcp">/rlsClassifier/classification:o</port>
+      <description>The name, or ?, as linearClassifier's.</description>
     </output>
   </data>
   <services>

@@ -16,6 +16,16 @@
       <description>The rendered frames.</description>
     </output>
     <output>
+      <type>ImageMono</type>
+      <port carrier="tcp">/stageCamera/labels:o</port>
+      <description>The truth: 1 room, 2 shown thing, 3 arm, from 4 the table's.</description>
+    </output>
+    <input>
+      <type>Bottle</type>
+      <port carrier="tcp">/stageCamera/head:i</port>
+      <description>A head's state:o, whose neck pitch and yaw turn the camera.</description>
+    </input>
+    <output>
       <type>ImageFloat</type>
       <port carrier="tcp">/stageCamera/depth:o</port>
       <description>Their depth in metres, while the table is set.</description>

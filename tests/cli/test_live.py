@@ -27,6 +27,8 @@ def test_demo(user, tmp_path):
     printed = cli("demo", "--out", tmp_path / "out", env=user).stdout
     assert "5 of 5 answers were right" in printed
     assert "I don't know this one" in printed
+    assert "Found 5 objects on the table" in printed
+    assert "and one thing I don't know." in printed
     assert "You type" not in printed
     assert len(Clip(tmp_path / "out" / "demo.mp4")) > 300
     assert not (tmp_path / "home").exists()

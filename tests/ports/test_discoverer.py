@@ -17,7 +17,7 @@ def keep_sending(send, heard, wanted):
         send()
         return heard and len(dict(heard[-1][0])["objects"]) == wanted
 
-    until(arrived, 200)  # the first frame may have to wait for the compiler
+    until(arrived, 70)  # the first frame may have to wait for the compiler
     return dict(heard[-1][0])
 
 
@@ -81,10 +81,11 @@ def test_a_world_image_gives_objects_in_the_root_frame(rig):
 def test_intrinsics_and_depth_from_the_real_rgbd_server(rig):
     rig.start("objectDiscoverer")
     labels = rig.record("/objectDiscoverer/labels:o", "ImageMono")
-    device = "--device deviceBundler --wrapper_device rgbdSensor_nws_yarp --attached_device fakeDepthCamera"
+    device = "--device deviceBundler --wrapper_device rgbdSensor_nws_yarp"
+    device += " --attached_device fakeDepthCamera"
     rig.spawn("yarpdev", *device.split(), "--name", "/depthCamera", port="/depthCamera/rpc:i")
     assert yarp.Network.connect("/depthCamera/rgbImage:o", "/objectDiscoverer/img:i")
     assert yarp.Network.connect("/depthCamera/depthImage:o", "/objectDiscoverer/depth:i")
     until(lambda: "intrinsics are unknown" in dict(ask(RPC, "status"))["fault"])
     assert yarp.Network.connect("/objectDiscoverer/camera:rpc", "/depthCamera/rpc:i")
-    until(lambda: labels and labels[-1][0].any(), 200)
+    until(lambda: labels and labels[-1][0].any(), 70)

@@ -21,7 +21,11 @@ ENDINGS = ("quit", signal.SIGINT, signal.SIGTERM)
     ("name", "ending"), [(spec.name, ENDINGS[i % 3]) for i, spec in enumerate(all_specs())]
 )
 def test_every_request_gets_a_reply_and_the_end_is_clean(rig, name, ending):
-    process, port = rig.spawn(name, "--name", "/renamed", port="/renamed/rpc"), "/renamed/rpc"
+    options = ["--head", "icub-sim"] * (name == "stereoDepth")  # which needs no calibration file
+    process, port = (
+        rig.spawn(name, *options, "--name", "/renamed", port="/renamed/rpc"),
+        "/renamed/rpc",
+    )
     assert dict(ask(port, "status"))["fault"] == ""
     for request in (["nonsense"], ["get"], ["get", "nothing"], ["set", [1], 2.5], [[]], [7]):
         with pytest.raises(UserError, match=r"usage|there is no"):

@@ -72,7 +72,8 @@ def test_italian(sentence, expected):
 @pytest.mark.parametrize("language", [ENGLISH, ITALIAN])
 def test_nothing_that_the_robot_says_is_a_command(language):
     for key in language.replies:
-        reply = language.reply(key, name="mug", new_name="cup", names="mug, cup", count=2)
+        names = {"name": "mug", "new_name": "cup", "names": "mug, cup", "count": 2}
+        reply = language.reply(key, **names, things="a mug", first="a mug", last="a cup")
         for part in (reply, *re.split(r"[.,?] ", reply)):
             assert language.understand(part, KNOWN).kind in ("none", "name"), part
 

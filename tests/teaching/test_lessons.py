@@ -8,6 +8,7 @@ from functools import partial
 import pytest
 
 from icub_objects.errors import UserError
+from icub_objects.formats.datasets import read_dataset
 from icub_objects.memory.store import Memory
 from icub_objects.ports.channels import ask
 from tests.rig import Rig, until
@@ -211,3 +212,15 @@ def test_a_change_of_network_relearns_from_the_pictures(chain, other_model):
         assert memory.entries()[0].pictures == 15
     until(lambda: status("rlsClassifier")["ready"])
     assert teacher("what")[0] == "bottle"
+
+
+def test_a_take_is_recorded_for_the_data_sheet(tmp_path):
+    show("mug")
+    teacher("set", "dataset", tmp_path.as_uri())
+    teacher("set", "record_s", 2)
+    _, frames, _ = teacher("record", "../mug", "train", "cups")
+    (take,) = read_dataset(tmp_path).takes
+    assert (take.name, take.role, len(take.frames)) == ("../mug", "train", frames)
+    assert 10 < frames <= 23 and all(frame.box for frame in take.frames)
+    with pytest.raises(UserError, match="already recorded"):
+        teacher("record", "../mug", "train", "cups")

@@ -26,7 +26,7 @@ def run(
     """Start an application through yarpmanager, take typed commands, and stop it on Ctrl-C.
 
     Args:
-        platform: webcam, stage, replay, icub or icub-sim.
+        platform: webcam, stage, replay, icub-sim, gazebo, icub, icub-sfm or icub-realsense.
         memory: The memory's folder, instead of the platform's own in your YARP context.
         visitor: Work on a copy of the memory that is thrown away at the end.
         clip: The recording that the replay platform plays.
@@ -53,7 +53,8 @@ def run(
         "featureExtractor": {"model": session.name_or_path(model)},
     }
     options = {name: {k: v for k, v in values.items() if v} for name, values in given.items()}
-    if platform != "icub":
+    speaks_itself = "iSpeak" in applications.read(applications.platform_file(platform)).executables
+    if not speaks_itself:
         from icub_objects.speech import voice
 
         if voice.installed():
@@ -69,8 +70,8 @@ def run(
         except UserError as error:
             print(f"{error}; `icub-objects doctor` says why.")
         if platform == "stage":
-            print('"stage show mug" brings in the mug, ball, bottle, book, cone or can.')
-        with session.speaking_aloud() if platform != "icub" else nullcontext():
+            print('"stage show mug" brings in a mug, and "stage table mug ball can" sets a table.')
+        with nullcontext() if speaks_itself else session.speaking_aloud():
             session.converse(app)
 
 

@@ -10,10 +10,16 @@ import cv2
 import numpy as np
 
 from icub_objects.cli import session
-from icub_objects.cli.sentences import QUESTION, TAUGHT, UNTAUGHT, Recordings, teaching_sentences
+from icub_objects.cli.sentences import (
+    QUESTION,
+    TABLE_QUESTION,
+    TAUGHT,
+    UNTAUGHT,
+    Recordings,
+    teaching_sentences,
+)
 from icub_objects.errors import UserError
 from icub_objects.formats.clips import Clip
-from icub_objects.formats.pictures import write_picture
 from icub_objects.memory.names import name_key
 from icub_objects.ports.channels import ask, overhearing
 from icub_objects.ports.launcher import Launch
@@ -77,30 +83,27 @@ def perform(
             right += speak([QUESTION] * 2, note) and said[0].casefold().startswith(
                 expected.casefold()
             )
+        if not clips:
+            _look_at_a_table(launch, speak)
         time.sleep(1.5)  # so that the video shows the last answer
     print(f"\n{right} of {len(questions)} answers were right. The video is {video}", flush=True)
-    if not clips:
-        _discover(launch, video.with_name("table.png"))
 
 
-def _discover(launch: Launch, picture: Path) -> None:
+def _look_at_a_table(launch: Launch, speak: Callable[[list[str]], bool]) -> None:
     things = (*TAUGHT, UNTAUGHT)
     print(f"\nOn a table: {', '.join(things)}", flush=True)
-    results: list[list] = []
-    pictures: list[np.ndarray] = []
-    with (
-        overhearing("/objectDiscoverer/objects:o", "Bottle", lambda m, _: results.append(m)),
-        overhearing("/objectDiscoverer/img:o", "ImageRgb", lambda p, _: pictures.append(p)),
-    ):
-        ask("/stageCamera/rpc", "hide")
-        ask("/stageCamera/rpc", "table", *things)
-        launch.wait_until(lambda: len(pictures) > 4, "the table was not looked at", 180)
-    found = [dict(entry) for entry in dict(results[-1])["objects"]]
+    ask("/stageCamera/rpc", "hide")
+    ask("/stageCamera/rpc", "table", *things)
+    launch.wait_until(
+        lambda: ask("/sceneKeeper/rpc", "objects"), "nothing was found on the table", 180
+    )
+    time.sleep(1.5)
+    found = [entry for entry in map(dict, ask("/sceneKeeper/rpc", "objects")) if entry["seen"]]
     for each in found:
         size = " x ".join(f"{100 * side:.0f}" for side in each["size_m"])
-        print(f"  {size} cm, {np.linalg.norm(each['centre_m']):.2f} m away")
-    write_picture(picture, pictures[-1])
-    print(f"Found {len(found)} objects on the table. The picture is {picture}", flush=True)
+        print(f"  {each['name'] or '?'}: {size} cm, {np.linalg.norm(each['centre_m']):.2f} m away")
+    print(f"Found {len(found)} objects on the table.", flush=True)
+    speak([TABLE_QUESTION] * 2)
 
 
 def _stage_scenes(launch: Launch) -> tuple[list[Scene], list[Scene]]:

@@ -5,6 +5,7 @@ import numpy as np
 from icub_objects.speech import voice
 
 TAUGHT, UNTAUGHT = ("mug", "ball", "bottle", "book"), "cone"
+TABLE_QUESTION = "What do you see?"
 QUESTION = "What is this?"
 
 Recordings = dict[str, tuple[np.ndarray, int]]
@@ -17,6 +18,10 @@ def teaching_sentences(name: str) -> list[str]:
 
 def record(names: list[str]) -> Recordings:
     """Synthesise all that the demo may say about these objects, or about the rendered ones."""
-    sentences = [QUESTION, *(text for name in names or TAUGHT for text in teaching_sentences(name))]
+    sentences = [
+        QUESTION,
+        TABLE_QUESTION,
+        *(text for name in names or TAUGHT for text in teaching_sentences(name)),
+    ]
     sentences = list(dict.fromkeys(sentences))
     return dict(zip(sentences, voice.synthesise(sentences, voice.VOICES["en"]), strict=True))

@@ -6,16 +6,18 @@ import tempfile
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from icub_objects.errors import UserError
 from icub_objects.features.settings import ExtractorSettings
 from icub_objects.ports import network
+from icub_objects.ports.doorway import Doorway
 from icub_objects.ports.spec import require_yarp
 from icub_objects.speech.settings import ListenerSettings
 from icub_objects.teaching.settings import LONGEST_LESSON_S
+from icub_objects.viewer.settings import ViewerSettings
 
 if TYPE_CHECKING:
     from icub_objects.ports.launcher import Launch
@@ -53,7 +55,12 @@ def application(
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="icub-objects-")))
         variables = {}
         if private:
-            if not network.isolate():
+            doorway = stack.enter_context(closing(Doorway(ViewerSettings.http_port)))
+            options = options | {"objectViewer": {"http_port": doorway.port, "host": "127.0.0.1"}}
+            if network.isolate():
+                doorway.open()
+            else:
+                doorway.close()
                 print("No network namespace is allowed here, so the ports are open to the network.")
             variables = stack.enter_context(network.private_name_server(scratch))
         quiet_yarp()
@@ -175,6 +182,7 @@ def converse(launch: "Launch") -> None:
                 worker.join(0 if os.isatty(0) else None)
 
     with printing_speech("iCub: ") as was_printed, printing_heard(), suppress(KeyboardInterrupt):
+        print(f"The page is at {dict(ask('/objectViewer/rpc', 'status'))['page']}")
         print(
             'Ready. Say or type "this is a mug", "what is this" or "list". Ctrl-C stops.',
             flush=True,

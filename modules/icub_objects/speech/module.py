@@ -7,7 +7,8 @@ import numpy as np
 import yarp
 
 from icub_objects.errors import UserError
-from icub_objects.ports.module import Module, command, yield_to_frames
+from icub_objects.ports.commands import command
+from icub_objects.ports.module import Module, yield_to_frames
 from icub_objects.speech.attention import Attention
 from icub_objects.speech.recogniser import Heard, Recogniser, read
 from icub_objects.speech.settings import ListenerSettings

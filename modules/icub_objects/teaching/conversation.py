@@ -8,6 +8,7 @@ from typing import NamedTuple
 from icub_objects.errors import UserError
 from icub_objects.teaching.language import Intent, Language, sound_key
 from icub_objects.teaching.settings import TeacherSettings
+from icub_objects.teaching.table import Table
 from icub_objects.teaching.teacher import Reply, Teacher
 
 _QUESTION_S = 20.0
@@ -19,11 +20,14 @@ class Question(NamedTuple):
     on_yes: Callable[[], Reply] | None = None
     name_in: tuple[str, ...] = ()
     asked_at: float = -_QUESTION_S
+    thing_id: int = 0
+    """The thing on the table that was asked about."""
 
 
 class Conversation:
-    def __init__(self, teacher: Teacher, language: Language) -> None:
-        self._teacher, self._words = teacher, language.reply
+    def __init__(self, teacher: Teacher, table: Table, language: Language) -> None:
+        self._teacher, self._table, self._words = teacher, table, language.reply
+        self._explored: set[int] = set()
         self._question = Question()
 
     def act(self, intent: Intent, settings: TeacherSettings) -> Reply | None:
@@ -35,13 +39,25 @@ class Conversation:
         if kind == "none" or (kind == "name" and not question.name_in):
             return None
         self._question = Question()  # anything else that is said closes the question
+        if question.thing_id and kind in question.name_in:
+            learned = teacher.learn(name, self._table.views(question.thing_id))
+            return learned._replace(sentence=f"{learned.sentence} {self._explore().sentence}")
+        if question.thing_id and kind == "no":
+            return self._explore()
         if kind in question.name_in or kind == "correct":
             return teacher.correct(name)
         match kind:
             case "teach":
                 return teacher.teach(name, settings)
+            case "explore":
+                self._explored = set()
+                return self._explore()
+            case "see" if sentence := self._table.describe():
+                return Reply(sentence)
+            case "where" if sentence := self._table.point_out(self._known(name)):
+                return Reply(sentence)
             case "what" | "see":
-                reply = teacher.what()
+                reply = teacher.what(settings)
                 if reply.values[0]:
                     return reply
                 ask = self._ask("ask_name", name_in=("name",))
@@ -72,6 +88,13 @@ class Conversation:
             case "yes" if teacher.can_correct:
                 return Reply(self._words("pleased"))
         return None
+
+    def _explore(self) -> Reply:
+        if (thing := self._table.next_unknown(self._explored)) is None:
+            return Reply(self._words("explored" if self._table.things() else "no_table"))
+        self._explored.add(thing["id"])
+        self._question = Question(None, ("name", "teach", "correct"), time.monotonic(), thing["id"])
+        return Reply(self._words("ask_table"))
 
     def _ask(
         self,

@@ -50,9 +50,7 @@ class Language:
         self.command_openings: list[str] = phrases["command_openings"]
         self._quantities = set(phrases["quantities"])
         self._not_in_names = set(phrases["not_in_names"])
-        self.replies = {
-            key: phrases["replies"][key] for key in _read(_SHIPPED / "en.yaml")["replies"]
-        }
+        self.replies = _read(_SHIPPED / "en.yaml")["replies"] | phrases["replies"]
         intents = {kind: {"data": [{"sentences": s}]} for kind, s in phrases["intents"].items()}
         lists = {slot: {"wildcard": True} for slot in ("name", "new_name")}
         self._grammar = Intents.from_dict(phrases | {"intents": intents, "lists": lists})

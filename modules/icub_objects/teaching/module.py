@@ -9,20 +9,36 @@ from functools import partial
 import yarp
 
 from icub_objects.errors import UserError
-from icub_objects.ports.module import Module, command
+from icub_objects.ports.commands import command
+from icub_objects.ports.module import Module
 from icub_objects.teaching.conversation import Conversation
 from icub_objects.teaching.language import Intent, Language, speakable
+from icub_objects.teaching.onthefly import OnTheFly
+from icub_objects.teaching.robot_hand import RobotHand
 from icub_objects.teaching.settings import TeacherSettings
+from icub_objects.teaching.table import Table
 from icub_objects.teaching.teacher import Reply, Teacher
+
+
+class NotUnderstood(UserError):
+    pass
 
 
 class ObjectTeacher(Module[TeacherSettings]):
     def start(self) -> None:
         self._language = Language(self.settings.language)
         calls = partial(self.call, "segmenter:rpc"), partial(self.call, "classifier:rpc")
-        self._teacher = Teacher(*calls, self._language, self._speak)
-        self._conversation = Conversation(self._teacher, self._language)
+        engine = [self.client(f"are/{name}:io") for name in ("cmd", "get", "hand")]
+        point = lambda place: self.send("box:o", None, lambda: place)  # noqa: E731
+        self._hand = RobotHand(engine[0].call, engine[1].call, engine[2].exchange, calls[0], point)
+        self._teacher = Teacher(*calls, self._hand, self._language, self._speak)
+        table = Table(
+            partial(self.call, "scene:rpc"), partial(self.call, "gaze:rpc"), self._language
+        )
+        self._conversation = Conversation(self._teacher, table, self._language)
+        self.serve("human:io", OnTheFly(self))
         self.listen("intents:i", self._on_intent)
+        self.listen("sentences:i", self._on_sentence)
         self.repeat(self._send_names, period_s=2.0)  # a listener may start at any time
 
     def _speak(self, sentence: str) -> None:
@@ -34,12 +50,32 @@ class ObjectTeacher(Module[TeacherSettings]):
             self.send("names:o", None, self._teacher.known_names)
 
     def _on_intent(self, message: builtins.list, _: yarp.Stamp) -> None:
+        intent = Intent(*map(str, message[:3]))
+        self.in_background(lambda: self._act(self._conversation.act, intent, self.settings))
+
+    def _on_sentence(self, message: builtins.list, _: yarp.Stamp) -> None:
+        def act() -> None:
+            try:
+                self.say(*map(str, message))
+            except NotUnderstood as error:  # whoever types expects a reply, unlike a passer-by
+                self._speak(str(error))
+
+        self.in_background(act)
+
+    def in_background(self, action: Callable[[], object]) -> None:
+        """A lesson takes seconds, and "stop" must get through meanwhile."""
+
         def act() -> None:
             with self.surviving(), suppress(UserError):  # the reason has been spoken
-                self._act(self._conversation.act, Intent(*map(str, message[:3])), self.settings)
+                action()
 
-        # A lesson takes seconds, and "stop" must get through meanwhile.
         threading.Thread(target=act, daemon=True).start()
+
+    def order_engine(self, words: str) -> None:
+        self._hand.order(words)
+
+    def forget_everything(self) -> builtins.list:
+        return self._act(self._teacher.forget_all)
 
     def _act(self, action: Callable[..., Reply | None], *arguments: object) -> builtins.list:
         try:
@@ -48,7 +84,7 @@ class ObjectTeacher(Module[TeacherSettings]):
             self._speak(str(error))
             raise
         if reply is None:
-            raise UserError(self._language.reply("not_understood"))
+            raise NotUnderstood(self._language.reply("not_understood"))
         if not reply.said_elsewhere:
             self._speak(reply.sentence)
         self._send_names()
@@ -65,12 +101,17 @@ class ObjectTeacher(Module[TeacherSettings]):
     @command
     def what(self) -> builtins.list:
         """Reply with the shown object's name ("" if unknown) and the confidence."""
-        return self._act(self._teacher.what)
+        return self._act(self._teacher.what, self.settings)
 
     @command
     def correct(self, *name: str) -> builtins.list:
         """Give the right name to the last answer or lesson, or to the running lesson."""
         return self._act(self._teacher.correct, " ".join(name))
+
+    @command
+    def record(self, name: str, role: str, category: str = "") -> builtins.list:
+        """Record a train or test take for `datasheet`. Reply with its folder and its frames."""
+        return self._act(self._teacher.record, name, role, category, self.settings)
 
     @command
     def undo(self) -> builtins.list:

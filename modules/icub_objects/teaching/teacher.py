@@ -2,14 +2,18 @@
 
 import threading
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from datetime import date
 from typing import Any, Literal, NamedTuple
+from urllib.parse import quote
 
 from icub_objects.errors import UserError
 from icub_objects.learning.lesson import FEWEST_VIEWS
 from icub_objects.memory.names import clean_name
 from icub_objects.teaching.language import Language
+from icub_objects.teaching.robot_hand import RobotHand
 from icub_objects.teaching.settings import TeacherSettings
 
 Call = Callable[..., list]
@@ -44,9 +48,14 @@ class Teacher:
     """Each action returns the robot's reply, or raises UserError with the reason why not."""
 
     def __init__(
-        self, segmenter: Call, classifier: Call, language: Language, prompt: Callable[[str], Any]
+        self,
+        segmenter: Call,
+        classifier: Call,
+        hand: RobotHand,
+        language: Language,
+        prompt: Callable[[str], Any],
     ) -> None:
-        self._segmenter, self._classifier = segmenter, classifier
+        self._segmenter, self._classifier, self._hand = segmenter, classifier, hand
         self._words, self._prompt = language.reply, prompt
         self._lesson_lock = threading.Lock()
         self._cancelled = threading.Event()
@@ -56,29 +65,77 @@ class Teacher:
         self.lesson_name = ""
         """The name being taught, or "" between lessons."""
 
-    def teach(self, name: str, settings: TeacherSettings) -> Reply:
-        """Run a whole lesson. It returns once the lesson is on the disk."""
-        name = clean_name(name)
+    @contextmanager
+    def _busy_with(self, name: str) -> Iterator[None]:
         if not self._lesson_lock.acquire(blocking=False):
             raise UserError(self._words("busy", name=self.lesson_name))
         try:
             self._cancelled.clear()
             self.lesson_name, self._subject = name, None
-            (mark,) = self._segmenter("mark")
-            self._classifier("begin", name, mark, settings.lesson_views)
-            self._prompt(self._words("show", name=name))
-            views = self._watch(mark, settings)
-            name = self.lesson_name  # it may have been corrected meanwhile
-            (lesson_id,) = self._classifier("commit", mark, name)
-        except UserError:
-            with suppress(UserError):  # the classifier drops it by itself if this fails
-                self._classifier("abandon")
-            raise
+            yield
         finally:
             self.lesson_name = ""
             self._lesson_lock.release()
-        self._note_lesson(lesson_id, name)
+
+    def _held(self, settings: TeacherSettings) -> AbstractContextManager:
+        return (
+            self._hand.holding(settings.hand_share) if settings.holder == "robot" else nullcontext()
+        )
+
+    def teach(self, name: str, settings: TeacherSettings) -> Reply:
+        """Run a whole lesson. It returns once the lesson is on the disk."""
+        with self._busy_with(name := clean_name(name)), self._held(settings):
+            try:
+                (mark,) = self._segmenter("mark")
+                self._classifier("begin", name, mark, settings.lesson_views)
+                if settings.holder == "robot":
+                    views = self._watch_hand(mark)
+                else:
+                    self._prompt(self._words("show", name=name))
+                    views = self._watch(mark, settings)
+                name = self.lesson_name  # it may have been corrected meanwhile
+                (lesson_id,) = self._classifier("commit", mark, name)
+            except UserError:
+                with suppress(UserError):  # the classifier drops it by itself if this fails
+                    self._classifier("abandon")
+                raise
+            self._note_lesson(lesson_id, name)
         return Reply(self._words("learned", name=name), (name, views))
+
+    def _watch_hand(self, mark: str) -> int:
+        """The hand finishes its movement even if the lesson is cancelled."""
+        views = 0
+        with ThreadPoolExecutor(1) as pool:
+            exploring = pool.submit(self._hand.explore)
+            while not wait([exploring], 0.1).done:
+                views = self._classifier("progress", mark, self.lesson_name)[0]
+            exploring.result()
+        if self._cancelled.is_set() or views < FEWEST_VIEWS:
+            key = "cancelled" if self._cancelled.is_set() else "saw_too_little"
+            raise UserError(self._words(key, name=self.lesson_name))
+        return views
+
+    def learn(self, name: str, views: list) -> Reply:
+        """Store views of a thing on the table."""
+        self._note_lesson(self._classifier("learn", name := clean_name(name), views)[0], name)
+        return Reply(self._words("learned", name=name), (name,))
+
+    def record(self, name: str, role: str, category: str, settings: TeacherSettings) -> Reply:
+        """Record a take for a data set. Nothing is learned from it."""
+        if role not in ("train", "test") or settings.dataset is None:
+            raise UserError("record needs train or test, and the dataset option set to a folder")
+        name = clean_name(name)
+        labels = (
+            quote(text, " ").replace(".", "%2E") for text in (clean_name(category or name), name)
+        )
+        folder = settings.dataset.absolute().joinpath(role, date.today().isoformat(), *labels)
+        with self._busy_with(name):
+            self._segmenter("record", folder.as_uri(), settings.record_s)
+            self._prompt(self._words("show", name=name))
+            (frames,) = self._segmenter("recorded", not self._cancelled.wait(settings.record_s))
+        if not frames:
+            raise UserError(self._words("not_recorded", name=name))
+        return Reply(self._words("recorded", name=name), (str(folder), frames))
 
     def _note_lesson(self, lesson_id: str, name: str) -> None:
         self._undos.append(Undo(("drop", lesson_id), self._words("undid_lesson", name=name)))
@@ -116,10 +173,16 @@ class Teacher:
         self._cancelled.set()
         return Reply(self._words("cancelled", name=name), said_elsewhere=True)  # by the lesson
 
-    def what(self) -> Reply:
+    def what(self, settings: TeacherSettings) -> Reply:
         """Name what is being shown: (name or "", confidence)."""
         if self.lesson_name:  # a new mark would cut the lesson off
             raise UserError(self._words("busy", name=self.lesson_name))
+        with self._held(settings):
+            if settings.holder == "robot":
+                self._hand.explore()
+            return self._name_shown()
+
+    def _name_shown(self) -> Reply:
         (mark,) = self._segmenter("mark")
         deadline, seen = time.monotonic() + _ANSWER_LIMIT_S, None
         while time.monotonic() < deadline and not (seen and seen[0] >= _ANSWER_FRAMES):
@@ -135,7 +198,7 @@ class Teacher:
     def glance(self, name: str) -> bool:
         """Whether this object is the one being shown."""
         with suppress(UserError):
-            return self.what().values[0] == name
+            return not self.lesson_name and self._name_shown().values[0] == name
         return False
 
     @property

@@ -1,35 +1,49 @@
 """Drawing views on a frame."""
 
+import shutil
 import subprocess
+import sysconfig
 import textwrap
+from collections.abc import Sequence
 from functools import lru_cache
 
 import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from icub_objects.geometry.views import Sight
+from icub_objects.geometry.boxes import Box
+from icub_objects.geometry.views import Sight, View
 
 Colour = tuple[int, int, int]
 
+# Beside Python too, because yarprun starts modules with no environment activated.
+_FC_MATCH = shutil.which("fc-match", path=sysconfig.get_path("scripts")) or "fc-match"
 _KNOWN, _UNKNOWN, _LEARNING, _CAPTION = (0, 130, 60), (190, 100, 0), (20, 90, 210), (25, 25, 25)
 
 
-def annotate(frame: np.ndarray, sight: Sight, caption: str = "") -> np.ndarray:
+def annotate(
+    frame: np.ndarray,
+    sight: Sight,
+    caption: str = "",
+    table: Sequence[View] = (),
+    width_px: int = 0,
+) -> np.ndarray:
     """A copy of the RGB frame with boxes, answers, the lesson's progress and a caption."""
-    picture = frame.copy()
+    scale = width_px / frame.shape[1] if width_px else 1
+    picture = cv2.resize(frame, None, fx=scale, fy=scale)
     height, width = picture.shape[:2]
-    size_px = max(11, height // 20)
-    for view in sight.views:
-        if sight.lesson:
+    size_px = max(11, height // (26 if width_px else 20))
+    for view in (*table, *sight.views):
+        box = Box(*(round(scale * at) for at in view.box))
+        if sight.lesson and not any(view is thing for thing in table):
             colour, words = _LEARNING, [sight.lesson.name]
         elif view.answer and view.answer.known:
             colour, words = _KNOWN, [view.answer.name, f"{view.answer.familiarity:.0%}"]
         else:
             colour, words = _UNKNOWN, ["?"]
-        cv2.rectangle(picture, view.box, colour, max(2, height // 200))
+        cv2.rectangle(picture, box, colour, max(2, height // 200))
         label = np.hstack([_label(word, size_px, colour) for word in words])
-        _paste(picture, label, view.box.x - 1, view.box.y - len(label))
+        _paste(picture, label, box.x - 1, box.y - len(label))
     if sight.lesson:
         name, views, wanted = sight.lesson
         bar_px = size_px // 2
@@ -63,5 +77,5 @@ def _label(text: str, size_px: int, colour: Colour) -> np.ndarray:
 def _font(characters: frozenset[str], size_px: int) -> ImageFont.FreeTypeFont:
     """An installed font that has these characters: OpenCV's own draws ASCII only."""
     pattern = "sans-serif:charset=" + " ".join(f"{ord(c):x}" for c in {"a", *characters})
-    path = subprocess.check_output(["fc-match", "--format=%{file}", pattern], text=True)
+    path = subprocess.check_output([_FC_MATCH, "--format=%{file}", pattern], text=True)
     return ImageFont.truetype(path, size_px)

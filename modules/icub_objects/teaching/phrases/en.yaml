@@ -54,8 +54,9 @@ intents:
     - "list [[the|your] objects]"
   see: ["what (do|can) you see", "tell me what you see", "(what is|what's) on the table"]
   where: ["(where is|where's|where are) [<a>] {name}", "[<ask>] find <a> {name}"]
+  explore: ["[<ask>] explore [the table]", "(have|take) a look (around|at the table)"]
   "yes": ["(yes|yeah|yep) [do it|i am|i am sure|i'm sure]", "do it", "go ahead", "[that's] (right|correct)"]
-  "no": ["(no|nope) [don't|it isn't|it's not]", "[no] [that's|that is] wrong", "don't"]
+  "no": ["(no|nope) [don't|it isn't|it's not]", "[no] [that's|that is] wrong", "don't", "skip [it]", "i don't know"]
 
 # Tried against the sound of every short utterance.
 short_commands: ["yes", "no", stop, undo, undo that, cancel, what is this]
@@ -134,3 +135,18 @@ replies:
   not_in_view: "I don't see the {name} just now."
   pleased: "I am glad."
   not_understood: "I did not understand that."
+  recorded: "I have recorded the {name}."
+  not_recorded: "I have not recorded the {name}."
+  see: "I see {things}."
+  one: "a {name}"
+  one_vowel: "an {name}"
+  several: "the {name} {count} times"
+  one_unknown: "one thing I don't know"
+  several_unknown: "{count} things I don't know"
+  and: "{first} and {last}"
+  looking_at: "I am looking at the {name}."
+  on_table: "I see the {name} on the table."
+  last_seen: "I last saw the {name} over there."
+  ask_table: "I don't recognise the thing that I am looking at. Please tell me its name."
+  explored: "I have no more questions about the table."
+  no_table: "I don't see any things on a table."

@@ -35,6 +35,7 @@ intents:
   list: ["([che] cosa|(quali|che) oggetti) conosci", "[che] cosa hai imparato"]
   see: ["[che] cosa vedi", "[che] cosa c'è sul tavolo"]
   where: ["(dov'è|dove è|dove sono|trova) [<un>]{name}"]
+  explore: ["esplora [il tavolo]", "guardati intorno"]
   "yes": ["(sì|si|certo|esatto|giusto|confermo)"]
   "no": ["(no|sbagliato)"]
 
@@ -85,3 +86,18 @@ replies:
   not_in_view: "Adesso non vedo {name}."
   pleased: "Ne sono contento."
   not_understood: "Non ho capito."
+  recorded: "Ho registrato {name}."
+  not_recorded: "Non ho registrato {name}."
+  see: "Io vedo {things}."
+  one: "{name}"
+  one_vowel: "{name}"
+  several: "{name} {count} volte"
+  one_unknown: "una cosa che non conosco"
+  several_unknown: "{count} cose che non conosco"
+  and: "{first} e {last}"
+  looking_at: "Sto guardando {name}."
+  on_table: "Vedo {name} sul tavolo."
+  last_seen: "Ho visto {name} laggiù."
+  ask_table: "Non riconosco la cosa che sto guardando. Dimmi il suo nome."
+  explored: "Non ho altre domande sul tavolo."
+  no_table: "Non vedo niente su un tavolo."

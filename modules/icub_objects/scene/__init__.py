@@ -1,0 +1,1 @@
+"""Keeping track of what is on the table."""

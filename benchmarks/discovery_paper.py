@@ -10,8 +10,8 @@ from torch import nn
 
 from benchmarks import clips
 from icub_objects.cli.shared import progress
-from icub_objects.discovery.methods import load_method
-from icub_objects.discovery.paper import NETWORK, Scales
+from icub_objects.discovery.methods import SHIPPED, load_method
+from icub_objects.discovery.paper import NETWORK, PaperMethod, Scales
 from icub_objects.discovery.regions import sum_rows
 from icub_objects.discovery.scoring import summarise, table, tally
 from icub_objects.discovery.training import paper
@@ -23,7 +23,6 @@ from icub_objects.stage import clutter, scans
 
 app = cyclopts.App(help=__doc__)
 
-BETAS = (0.6, 0.7, 0.8, 0.9, 1.0)
 # Accuracy, Fos and Fus. Table 2 is on the uncropped OSD, with ModelNet40 and NYU for training.
 TABLE_2 = {
     "boxes": (100.0, 0.0, 0.1),
@@ -75,9 +74,9 @@ def train(
     out: Path,
     *,
     data: Path = clips.DATA,
-    steps: int = 1500,
-    batch: int = 4,
-    draws: int = 400,
+    steps: int = 250,
+    batch: int = 2,
+    draws: int = 100,
 ) -> None:
     """Train one variant into OUT/VARIANT: dvc, or the paper's method with a beta such as 0.8."""
     supply, folder = _supply(data), out / variant
@@ -114,26 +113,28 @@ def pooled_fpfh(scales: Scales, pooling: str) -> np.ndarray:
     return pooled[scales.usable]
 
 
+def _embedder(folder: Path) -> tuple:
+    method = PaperMethod(folder)
+    return method.embeddings, method.radius
+
+
 @app.command
 def score(out: Path, *, data: Path = clips.DATA) -> None:
     """Score the paper's method, FPFH and DVC on mOSD test, and the betas on held-back scenes."""
-    held_back = [cloud for group in _supply(data).held_back(10).values() for cloud in group]
-    methods = {"paper's method": load_method("paper"), "DVC": load_method("paper", out / "dvc")}
-
-    def by_fpfh(describe, radius, cloud):
-        scales = Scales.of(cloud)
-        return scales.labels(describe(scales), radius)
-
+    held_back = [
+        cloud
+        for group in _supply(data).held_back(paper.HELD_BACK_RENDERS).values()
+        for cloud in group
+    ]
+    methods = {"paper's method": _embedder(SHIPPED), "DVC": _embedder(out / "dvc")}
     for pooling in ("mean", "max"):
         describe = partial(pooled_fpfh, pooling=pooling)
-        methods[f"FPFH, {pooling}"] = partial(
-            by_fpfh, describe, paper.best_radius(held_back, describe)
-        )
+        methods[f"FPFH, {pooling}"] = describe, paper.best_radius(held_back, describe)
     tallies, subsets = defaultdict(list), defaultdict(list)
     for scene in progress(find_scenes(data / "rgbd/mosd/test"), "Scoring"):
-        cloud = scene.read()
-        for name, method in methods.items():
-            tallies[name].append(tally(cloud.labels, method(cloud)))
+        scales = Scales.of(cloud := scene.read())
+        for name, (describe, radius) in methods.items():
+            tallies[name].append(tally(cloud.labels, scales.labels(describe(scales), radius)))
         for subset in (scene.subset, "all"):
             subsets[subset].append(tallies["paper's method"][-1])
     rows = {}
@@ -141,9 +142,11 @@ def score(out: Path, *, data: Path = clips.DATA) -> None:
         rows[name] = summarise(subsets[name])
         rows[f"{name}, published"] = dict(zip(("accuracy", "f_os", "f_us"), published, strict=True))
     rows |= {name: summarise(group) for name, group in tallies.items()}
-    for beta in BETAS:
-        method = load_method("paper", out / str(beta))
-        rows[f"beta {beta}, held back"] = summarise([tally(c.labels, method(c)) for c in held_back])
+    for folder in sorted(out.glob("[01].*")):
+        method = load_method("paper", folder)
+        rows[f"beta {folder.name}, held back"] = summarise(
+            [tally(c.labels, method(c)) for c in held_back]
+        )
     print(table(rows | {f"* {name}": row for name, row in NOT_REPRODUCIBLE.items()}))
     print("* Published, and not reproduced: NYU Depth v2, ODD and ModelNet40 are not at hand.")
     print("The paper finds beta 0.8 best, and 1.0 worse by 7 points of accuracy.")

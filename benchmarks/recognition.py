@@ -67,7 +67,7 @@ def accuracy(data: Path = clips.DATA, *, who: list[str] | None = None) -> None:
             right = study.accuracy(study.model_of(taught), asked)
             print(
                 f"{title:12} ours     {right:.1f}; half untaught: {named:.1f} named,"
- f" {passed:.1f} let through",
+                f" {passed:.1f} let through",
                 flush=True,
             )
             if ask == ["mid"]:
@@ -119,9 +119,7 @@ def subsets(*, size: int = 2405, draws: int = 400, checked: int = 1) -> None:
     print(
         f"ours {ours_s:.0f} s, scikit-learn {theirs_s:.0f} s: {theirs_s / ours_s:.1f} times as fast"
     )
-    print(
-        f"{same.count(False)} of {len(same)} verdicts differ; right: {np.mean(ours[0][26]):.1%}"
-    )
+    print(f"{same.count(False)} of {len(same)} verdicts differ; right: {np.mean(ours[0][26]):.1%}")
 
 
 if __name__ == "__main__":

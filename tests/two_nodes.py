@@ -8,7 +8,7 @@ from pathlib import Path
 
 import yarp
 
-from icub_objects.ports import applications
+from icub_objects.ports import applications, network
 from icub_objects.ports.channels import ask, start_network
 from icub_objects.ports.launcher import Launch
 from tests.rig import Rig, until
@@ -36,6 +36,7 @@ def main(folder):
             ):
                 subprocess.check_call([*prefix, "ip", *words.split()])
         background("yarpserver", "--read", "--ip", "10.9.0.1", "--socket", "10000")
+        until(network.name_server_answers)
         start_network()
         bare = {
             key: os.environ[key] for key in ("YARP_CONFIG_HOME", "XDG_CACHE_HOME", "YARP_DATA_HOME")

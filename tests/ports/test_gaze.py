@@ -49,10 +49,10 @@ def test_it_is_off_until_told_and_keeps_to_the_limits(rig, head):
     gaze("still")
     time.sleep(0.2)
     started = time.monotonic()
-    gaze("look", -0.1, 0.6, -0.9)
+    gaze("look", -0.1, 0.9, 0.0)
     until(lambda: head[-1][0][2] < -52)
     assert time.monotonic() - started > 0.8 * 52 / 60
-    until(lambda: head[-1][0][3] < -20)
+    until(lambda: head[-1][0][0] < -37 and head[-1][0][3] < -10)
     angles = np.array([state for state, _ in head])
     assert (angles >= LIMITS["head"][0]).all()
 
@@ -124,7 +124,11 @@ def test_through_the_real_gaze_controller(rig, head):
         way = point - eye[:3, 3]
         return np.degrees(np.arccos(eye[:3, 2] @ way / np.linalg.norm(way)))
 
-    until(lambda: gaze("look", *point) or off_axis_deg() < 3, 15)
+    def arrived():
+        gaze("look", *point)
+        return off_axis_deg() < 5  # the simulated board turns no eyes, and one is 3 degrees aside
+
+    until(arrived)
     gaze("release")
     time.sleep(0.5)
     with connected_to("/iKinGazeCtrl/rpc") as controller:

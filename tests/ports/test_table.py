@@ -48,7 +48,10 @@ def test_the_simulators_recordings_through_yarpdataplayer(
             folder = shutil.copytree(data / "icub-sim" / recording, tmp_path / recording)
             first_s = float((folder / "left/data.log").read_text().split()[1])
             with Rig() as rig:
-                rig.spawn("yarpdataplayer", "--hidden", port="/yarpdataplayer/rpc:i")
+                command = "yarpdataplayer", "-platform", "offscreen"
+                rig.callback(
+                    rig.spawn(*command, port="/yarpdataplayer/rpc:i").kill
+                )  # it ignores SIGTERM
                 player = rig.enter_context(connected_to("/yarpdataplayer/rpc:i"))
                 player.exchange("load", str(folder))
 
@@ -80,7 +83,7 @@ def test_ten_things_taught_in_the_hand_are_named_on_the_table(name_server, tmp_p
     stage = partial(ask, "/stageCamera/rpc")
     with Launch("stage", tmp_path, {"rlsClassifier": {"memory": tmp_path / "m"}}, False) as launch:
         launch.wait_for_answers(60)
-        teacher("set", "lesson_views", 20)
+        teacher("set", "lesson_views", 15)
         for name in THINGS:
             stage("show", name)
             until(lambda name=name: dict(stage("status"))["showing"] == name)

@@ -133,7 +133,9 @@ def train(
     else:
         context.train(supply, out, steps, draws, batch, progress, start)
     label, scores = load_method(method, out), {}
-    for name, clouds in supply.held_back(min(draws, 20 if method == "context" else 4)).items():
+    for name, clouds in supply.held_back(
+        min(draws, 20 if method == "context" else paper.HELD_BACK_RENDERS)
+    ).items():
         if tallies := [tally(c.labels, label(c)) for c in clouds if c.labels is not None]:
             scores[name] = summarise(tallies)
     print(f"Wrote the weights to {out}. On held-back scenes:\n{table(scores)}")

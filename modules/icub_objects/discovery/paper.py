@@ -103,11 +103,13 @@ class Scales(NamedTuple):
 class PaperMethod:
     def __init__(self, weights: Path) -> None:
         self._network = Network(weights / NETWORK)
+        self.radius = float(self._network.metadata["radius"])
+
+    def embeddings(self, scales: Scales) -> np.ndarray:
+        return scales.embeddings(lambda grids: self._network(grids)[0])
 
     def __call__(self, cloud: Cloud) -> np.ndarray:
         scales = Scales.of(cloud)
         if scales is None:
             return np.zeros(cloud.shape, np.int32)
-        embeddings = scales.embeddings(lambda grids: self._network(grids)[0])
-        radius = float(self._network.metadata["radius"])
-        return scales.labels(embeddings, radius).reshape(cloud.shape)
+        return scales.labels(self.embeddings(scales), self.radius).reshape(cloud.shape)

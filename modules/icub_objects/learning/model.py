@@ -15,7 +15,7 @@ KNOWN = 0.5
 # little like several known ones, as an untaught sibling is. Each triple gives familiarity 0, KNOWN
 # and 1; they were set on held-back teaching pictures.
 _LEAD_WEIGHT = 0.3
-_EVIDENCE = (0.5, 0.83, 1.2)
+_EVIDENCE = (0.55, 0.87, 1.2)
 _PURITY = (0.4, 0.8, 1.0)
 
 

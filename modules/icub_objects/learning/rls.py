@@ -4,7 +4,6 @@ import copy
 from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
-from scipy import linalg
 
 LAMBDAS = (0.01, 0.03, 0.1, 0.3, 1.0)  # for vectors of unit length
 DEFAULT_LAMBDA = 0.1
@@ -22,10 +21,6 @@ def class_weights(counts: np.ndarray) -> np.ndarray:
 def _gram(blocks: list[np.ndarray]) -> np.ndarray:
     rows = np.concatenate(blocks, dtype=float)
     return rows.T @ rows
-
-
-def _inverse(matrix: np.ndarray) -> np.ndarray:
-    return np.ascontiguousarray(linalg.inv(matrix, assume_a="pos", check_finite=False))
 
 
 class Rls:
@@ -48,7 +43,7 @@ class Rls:
                 gram += _gram(waiting)
                 waiting.clear()
         gram += _gram(waiting) if waiting else 0
-        self._inverse = _inverse(gram) if sums else np.eye(size) / lambda_
+        self._inverse = np.linalg.inv(gram) if sums else np.eye(size) / lambda_
         self.sums = np.reshape(sums, (-1, size))
         """(classes, size): of each class's vectors."""
         self._plain_weights = self._inverse @ self.sums.T
@@ -64,8 +59,8 @@ class Rls:
 
     def set_lambda(self, lambda_: float) -> None:
         if lambda_ != self.lambda_:
-            gram = _inverse(self._inverse) + (lambda_ - self.lambda_) * np.eye(self.size)
-            self.lambda_, self._inverse = lambda_, _inverse(gram)
+            gram = np.linalg.inv(self._inverse) + (lambda_ - self.lambda_) * np.eye(self.size)
+            self.lambda_, self._inverse = lambda_, np.linalg.inv(gram)
             self._plain_weights = self._inverse @ self.sums.T
 
     def add(self, label: int, vectors: np.ndarray) -> None:
@@ -117,7 +112,7 @@ def solve(examples: Sequence[np.ndarray], lambda_: float) -> np.ndarray:
         np.diag(class_weights(counts)).repeat(counts, 0),
     )
     kernel = rows @ rows.T + lambda_ * np.eye(len(rows))
-    return (linalg.cho_solve(linalg.cho_factor(kernel), targets).T @ rows).astype(np.float32)
+    return (np.linalg.solve(kernel, targets).T @ rows).astype(np.float32)
 
 
 def tuning_classes[T](classes: Sequence[T]) -> Sequence[T]:

@@ -53,7 +53,9 @@ class StageCamera(Camera[StageSettings]):
         self.send("img:o", stamp, lambda: picture.colour)
         self.send("labels:o", stamp, lambda: picture.labels)
         if self._stage.table_is_set:
-            self.send("depth:o", stamp, lambda: np.where(picture.depth_m < _RANGE_M, picture.depth_m, 0))
+            self.send(
+                "depth:o", stamp, lambda: np.where(picture.depth_m < _RANGE_M, picture.depth_m, 0)
+            )
 
     def details(self) -> dict[str, object]:
         return {"showing": self._stage.showing, "things": self._stage.thing_names}

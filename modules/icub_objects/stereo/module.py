@@ -25,7 +25,8 @@ _MOST_CORRECTION_DEG = 8
 
 class StereoDepth(BodyModule[StereoSettings]):
     def start(self) -> None:
-        self._calibration = Calibration.read(self.settings.calibration or self._find_calibration())
+        self._file = self.settings.calibration or self._find_calibration()
+        self._calibration = Calibration.read(self._file)
         self._correction_file = self.home_context / f"vergence-{self.settings.head}.txt"
         self._correction_deg = 0.0
         if self._correction_file.exists():
@@ -88,7 +89,7 @@ class StereoDepth(BodyModule[StereoSettings]):
         return depth
 
     def details(self) -> dict[str, object]:
-        return {"vergence_correction_deg": self._correction_deg}
+        return {"calibration": str(self._file), "vergence_correction_deg": self._correction_deg}
 
     @command
     def visd(self, get: str, intp: str) -> list:

@@ -9,7 +9,7 @@ import torch
 from numpy.random import Generator
 from torch import Tensor, nn
 
-from icub_objects.discovery.paper import GRID, NETWORK, Scales
+from icub_objects.discovery.paper import GRID, NETWORK, PaperMethod, Scales
 from icub_objects.discovery.regions import regions_of
 from icub_objects.discovery.scoring import summarise, tally
 from icub_objects.discovery.training.networks import voxnet
@@ -18,7 +18,8 @@ from icub_objects.errors import UserError
 from icub_objects.geometry.clouds import BACKGROUND, FIRST_OBJECT, NO_READING, Cloud
 from icub_objects.networks.export import export, quantise
 from icub_objects.networks.fitting import Batch, Course, Example, Progress, fit
-from icub_objects.networks.runtime import Network
+
+HELD_BACK_RENDERS = 4
 
 _BIAS, _MARGIN = 1.0, 0.5
 _PAIRS_A_KIND = 3  # in one example; there are as many positives as negatives
@@ -56,9 +57,8 @@ def save(network: nn.Module, path: Path, supply: Supply) -> None:
         quantise(path)
 
     write({"radius": str(_BIAS)})
-    embed = Network(path)
-    held_back = [cloud for group in supply.held_back(10).values() for cloud in group]
-    radius = best_radius(held_back, lambda scales: scales.embeddings(lambda grids: embed(grids)[0]))
+    held_back = [cloud for group in supply.held_back(HELD_BACK_RENDERS).values() for cloud in group]
+    radius = best_radius(held_back, PaperMethod(path.parent).embeddings)
     write({"radius": str(radius)})
 
 

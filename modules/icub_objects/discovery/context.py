@@ -27,7 +27,7 @@ PART_NODE_NUMBERS = graphs.NODE_NUMBERS + EMBEDDING + 1
 PART_PAIR_NUMBERS = graphs.PAIR_NUMBERS + continuation.NUMBERS + 3
 
 _SEED_CELLS = 4
-SURE, SAME, OBJECT = 0.93, 0.5, 0.5
+_SURE, _SAME, _OBJECT = 0.96, 0.5, 0.5  # probabilities, chosen on held-back scenes
 MIN_OBJECT_VOXELS = 20
 
 
@@ -71,7 +71,7 @@ class Level:
         graph = graphs.graph_of(regions, shapes, planes, voxels, chosen)
         return cls(voxels, picture, planes, owner, regions, graph)
 
-    def parts(self, verdict: Verdict, sure: float = SURE) -> "Level":
+    def parts(self, verdict: Verdict, sure: float = _SURE) -> "Level":
         """Join the supervoxels that belong together with at least this probability."""
         fine, scored = self.regions, self.graph.border >= 0
         border, odds = self.graph.border[scored], verdict.same[scored].clip(-8, 8)
@@ -102,12 +102,12 @@ class Level:
     def objects(self, verdict: Verdict) -> np.ndarray:
         """Each part's label."""
         sizes = self.regions.sums[:, VOXELS]
-        thing = expit(verdict.is_object) > OBJECT
+        thing = expit(verdict.is_object) > _OBJECT
         slot, first = np.nonzero(thing & thing[self.graph.partners])
         second = self.graph.partners[slot, first]
         weights = np.sqrt(sizes[first] * sizes[second])
         likeness = expit(verdict.same[slot, first])
-        group = link(len(sizes), np.c_[first, second], likeness, weights, SAME)
+        group = link(len(sizes), np.c_[first, second], likeness, weights, _SAME)
         return numbered(group, sizes * thing, MIN_OBJECT_VOXELS)
 
 

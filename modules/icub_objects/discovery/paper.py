@@ -97,7 +97,9 @@ class Scales(NamedTuple):
         votes = cluster[self.owners]
         support = (votes[:, None] == votes).sum(1)
         winner = np.take_along_axis(votes, support.argmax(0)[None], 0)[0]
-        return self.voxels.to_points(numbered(winner, 1.0 * (winner > 0), MIN_OBJECT_VOXELS))
+        # Flat patches look alike, so the largest cluster is the tables and walls.
+        is_object = (winner > 0) & (winner != np.bincount(winner).argmax())
+        return self.voxels.to_points(numbered(winner, 1.0 * is_object, MIN_OBJECT_VOXELS))
 
 
 class PaperMethod:

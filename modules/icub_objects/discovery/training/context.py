@@ -78,7 +78,7 @@ def _parts(supply: Supply, fine: Network, rng: Generator) -> list[Example]:
     verdict = Verdict.of(fine, level.graph)
     # The first network is less sure of real scenes than of rendered ones, so shake its answers.
     shaken = verdict._replace(same=verdict.same + rng.normal(0, 1.5, len(verdict.is_object)))
-    versions = (verdict, context.SURE), (shaken, 1 - 10 ** rng.uniform(-1.8, -0.8))
+    versions = (verdict, 0.93), (shaken, 1 - 10 ** rng.uniform(-1.8, -0.8))
     return [e for version in versions for e in _examples(cloud, level.parts(*version), 0)]
 
 

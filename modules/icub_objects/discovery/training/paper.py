@@ -73,7 +73,7 @@ def best_radius(clouds: Sequence[Cloud], describe: Callable[[Scales], np.ndarray
         tallies = [tally(truth, scales.labels(found, radius)) for truth, scales, found in described]
         return summarise(tallies)["overlap_f"]
 
-    return max(np.geomspace(0.02, 1.2, 14) * max(spread, 1e-6), key=overlap)
+    return max(np.geomspace(0.01, 0.6, 12) * max(spread, 1e-6), key=overlap)
 
 
 def read_modelnet(path: Path) -> Example:

@@ -27,7 +27,8 @@ PART_NODE_NUMBERS = graphs.NODE_NUMBERS + EMBEDDING + 1
 PART_PAIR_NUMBERS = graphs.PAIR_NUMBERS + continuation.NUMBERS + 3
 
 _SEED_CELLS = 4
-_SURE, _SAME, _OBJECT = 0.96, 0.5, 0.5  # probabilities, chosen on held-back scenes
+# Probabilities, chosen on held-back scenes. Doubtful parts are judged again beside the joined ones.
+_SURE, _ROUNDS, _OBJECT = 0.96, (0.85, 0.5), 0.3
 MIN_OBJECT_VOXELS = 20
 
 
@@ -71,12 +72,22 @@ class Level:
         graph = graphs.graph_of(regions, shapes, planes, voxels, chosen)
         return cls(voxels, picture, planes, owner, regions, graph)
 
-    def parts(self, verdict: Verdict, sure: float = _SURE) -> "Level":
-        """Join the supervoxels that belong together with at least this probability."""
-        fine, scored = self.regions, self.graph.border >= 0
-        border, odds = self.graph.border[scored], verdict.same[scored].clip(-8, 8)
-        pairs, lengths = fine.borders[border], fine.lengths[border]
-        part = link(len(fine.sums), pairs, expit(odds), lengths, sure)
+    def _scored(self, verdict: Verdict) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The borders that the first network judged, its log odds, and their lengths."""
+        scored = self.graph.border >= 0
+        border = self.graph.border[scored]
+        return border, verdict.same[scored].clip(-8, 8), self.regions.lengths[border]
+
+    def touching_groups(self, verdict: Verdict, sure: float) -> np.ndarray:
+        """Each supervoxel's part: those that belong together with at least this probability."""
+        border, odds, lengths = self._scored(verdict)
+        return link(
+            len(self.regions.sums), self.regions.borders[border], expit(odds), lengths, sure
+        )
+
+    def parts(self, verdict: Verdict, part: np.ndarray) -> "Level":
+        """Join the supervoxels into these parts."""
+        fine, (border, odds, lengths) = self.regions, self._scored(verdict)
         # What the network thought of each border and each supervoxel is carried up with the sums.
         opinions = np.zeros((len(fine.borders), 3))
         opinions[border] = np.c_[odds / 3, 2 * expit(odds), np.ones(len(odds))] * lengths[:, None]
@@ -99,16 +110,15 @@ class Level:
         )
         return Level(self.voxels, self.picture, self.planes, owner, regions, graph)
 
-    def objects(self, verdict: Verdict) -> np.ndarray:
-        """Each part's label."""
+    def object_groups(self, verdict: Verdict, sure: float) -> tuple[np.ndarray, np.ndarray]:
+        """Each part's group, and its size if it is an object's."""
         sizes = self.regions.sums[:, VOXELS]
         thing = expit(verdict.is_object) > _OBJECT
         slot, first = np.nonzero(thing & thing[self.graph.partners])
         second = self.graph.partners[slot, first]
-        weights = np.sqrt(sizes[first] * sizes[second])
+        weights = (sizes[first] * sizes[second]) ** 0.25
         likeness = expit(verdict.same[slot, first])
-        group = link(len(sizes), np.c_[first, second], likeness, weights, _SAME)
-        return numbered(group, sizes * thing, MIN_OBJECT_VOXELS)
+        return link(len(sizes), np.c_[first, second], likeness, weights, sure), sizes * thing
 
 
 def numbered(group: np.ndarray, sizes: np.ndarray, smallest: float) -> np.ndarray:
@@ -126,6 +136,11 @@ class ContextMethod:
         level = Level.of_supervoxels(cloud)
         if level is None:
             return np.zeros(cloud.shape, np.int32)
-        level = level.parts(Verdict.of(self._fine, level.graph))
-        labels = level.objects(Verdict.of(self._coarse, level.graph))
-        return level.voxels.to_points(labels[level.owner]).reshape(cloud.shape)
+        fine = Verdict.of(self._fine, level.graph)
+        part = level.touching_groups(fine, _SURE)
+        for sure in _ROUNDS:
+            parts = level.parts(fine, part)
+            group, sizes = parts.object_groups(Verdict.of(self._coarse, parts.graph), sure)
+            part = group[part]
+        labels = numbered(group, sizes, MIN_OBJECT_VOXELS)
+        return level.voxels.to_points(labels[parts.owner]).reshape(cloud.shape)

@@ -79,7 +79,8 @@ def _parts(supply: Supply, fine: Network, rng: Generator) -> list[Example]:
     # The first network is less sure of real scenes than of rendered ones, so shake its answers.
     shaken = verdict._replace(same=verdict.same + rng.normal(0, 1.5, len(verdict.is_object)))
     versions = (verdict, 0.93), (shaken, 1 - 10 ** rng.uniform(-1.8, -0.8))
-    return [e for version in versions for e in _examples(cloud, level.parts(*version), 0)]
+    parts = (level.parts(each, level.touching_groups(each, sure)) for each, sure in versions)
+    return [example for each in parts for example in _examples(cloud, each, 0)]
 
 
 def _examples(cloud: Cloud, level: Level, background_weight: float) -> list[Example]:

@@ -65,7 +65,9 @@ def test_floor_and_wall_are_no_objects(method, data):
 def test_objects_have_their_true_size(method):
     cloud = table_cloud(("ball",))
     (ball,) = describe(cloud, method(cloud))
-    assert ball.shape.solid.size_m == pytest.approx([0.11] * 3, abs=0.02)
+    assert ball.shape.solid.size_m[[0, 2]] == pytest.approx([0.11] * 2, abs=0.015)
+    centre_m = rotation(x=np.radians(38)) @ (-0.1, 0.345, 0.44)
+    assert np.linalg.norm(ball.shape.solid.centre_m - centre_m) < 0.025
     assert ball.shape.support[3] == pytest.approx(0.4, abs=0.003)
 
 

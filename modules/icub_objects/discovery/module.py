@@ -70,19 +70,17 @@ class ObjectDiscoverer(Module[DiscovererSettings]):
 
     def _ask_camera(self) -> None:
         # Again and again, because a camera may come back with another resolution.
-        if self.connected("camera:rpc") and not self.settings.fx:
+        if self.connected("camera:rpc") and not self.settings.fx and self.silent_s("depth:i") < 2:
             request = map(Vocab, ("visd", "get", "intp"))
             self._asked = unpack_intrinsics(
                 self.client("camera:rpc").exchange(*request, timeout_s=2)
             )
 
-    def _intrinsics(self, height: int, width: int) -> Intrinsics:
+    def _intrinsics(self, height: int, width: int) -> Intrinsics | None:
         given = self.settings
         centre = given.cx or (width - 1) / 2, given.cy or (height - 1) / 2
         camera = Intrinsics(given.fx, given.fy or given.fx, *centre) if given.fx else self._asked
-        if camera is None:
-            raise UserError("the camera's intrinsics are unknown: connect camera:rpc, or set fx")
-        if not (0.28 < camera.cx / width < 0.97 and 0.28 < camera.cy / height < 0.97):
+        if camera and not (0.28 < camera.cx / width < 0.97 and 0.28 < camera.cy / height < 0.97):
             raise UserError(f"{camera} is not for pictures of {width}x{height}")
         return camera
 
@@ -91,7 +89,9 @@ class ObjectDiscoverer(Module[DiscovererSettings]):
         read = depth[::4, ::4][np.isfinite(depth[::4, ::4]) & (depth[::4, ::4] > 0)]
         if len(read) and np.median(read) > _NO_DEPTH_IN_METRES:
             depth = depth / 1000
-        camera = self._intrinsics(*depth.shape)
+        if (camera := self._intrinsics(*depth.shape)) is None:
+            self.complain("the camera's intrinsics are unknown: connect camera:rpc, or set fx")
+            return
         self._look(depth, stamp, "camera", lambda colour: camera.cloud(depth, colour))
 
     def _on_world(self, points_m: np.ndarray, stamp: yarp.Stamp) -> None:
@@ -108,6 +108,10 @@ class ObjectDiscoverer(Module[DiscovererSettings]):
             return
         self._looked_at = now
         colour = self._colour_for(stamp, depth_m.shape)
+        if colour is None and self.silent_s("img:i") < 2:
+            self.complain(f"no colour picture is stamped within {_PAIRING_S} s of the depth")
+            return
+        self.complain(None)
         if self._change.is_new(colour, depth_m) or not result or now - result.made_at > _REFRESH_S:
             cloud = cloud_of(colour)
             result = self._result = Result(
@@ -129,7 +133,7 @@ class ObjectDiscoverer(Module[DiscovererSettings]):
             return None
         colour = self._colours.at(stamp.getTime(), _PAIRING_S, _PAIRING_S)
         if colour is None:
-            raise UserError(f"no colour picture is stamped within {_PAIRING_S} s of the depth")
+            return None
         if abs(colour.shape[1] / len(colour) - shape[1] / shape[0]) > 0.02:
             raise UserError("colour and depth differ in shape; have the camera align them")
         return cv2.resize(colour, shape[::-1], interpolation=cv2.INTER_AREA)

@@ -17,7 +17,8 @@ from icub_objects.ports.commands import command
 from icub_objects.ports.joints import BodyModule
 
 _STALE_S = 0.4
-_LOOK_S = 4.0  # for getting there and staying a moment, before following goes on
+_LOOK_S, _LINGER_S = 8.0, 3.0  # to get there at the most; to stay before following goes on
+_SETTLE_S = 1.0
 _SHOWN_AT_M = 0.5
 _START_DEG, _SETTLED_DEG = 3.0, 1.0  # between them it goes on as it was, so that it does not hunt
 
@@ -48,6 +49,11 @@ class GazeFollower(BodyModule[GazeSettings]):
         if self._mode != "follow" or not message:
             return
         time_s = stamp.getTime()
+        # A turning torso carries the robot's own arms across the room, like a shown object.
+        if any(
+            self.is_moving(time_s - ago_s, ("torso",)) for ago_s in (0, _SETTLE_S / 2, _SETTLE_S)
+        ):
+            return
         head_deg = self.angles_deg("head", time_s)
         if head_deg is None or self.head_time_s - time_s > _STALE_S:
             raise UserError(
@@ -77,6 +83,8 @@ class GazeFollower(BodyModule[GazeSettings]):
             off_deg = np.hypot(*offset_deg(settings.head, head_deg, torso_deg, goal.point_m))
             if off_deg < (_SETTLED_DEG if self._moved_by else _START_DEG):
                 self._halt()
+                if goal is self._ordered:
+                    self._ordered = goal._replace(until=min(goal.until, now + _LINGER_S))
             elif self.connected("gaze:rpc"):
                 self._moved_by, eye = (
                     self._controller,

@@ -72,7 +72,7 @@ class MotionSegmenter(Module[SegmenterSettings]):
 
 def _target(found: Found | None, frame: np.ndarray) -> list[float]:
     size = np.array(frame.shape[1::-1])
-    return ((found.box.centre - size / 2) / size[0]).tolist() if found else []
+    return ((found.box.centre - size / 2) / size[0]).tolist() if found and found.moving else []
 
 
 def _frame_mask(found: Found | None, frame: np.ndarray) -> np.ndarray:

@@ -33,7 +33,7 @@ MODULE = ModuleSpec(
         Port("crop:o", "ImageRgb", "A square around the object, while there is one."),
         Port("mask:o", "ImageMono", "The whole frame, 255 on the object."),
         Port("box:o", "Bottle", "The tight box, ((tlx tly brx bry)), or nothing in the list."),
-        Port("target:o", "Bottle", "(x y): its centre from the picture's, in widths; or nothing."),
+        Port("target:o", "Bottle", "(x y): a moving object's place from the middle, in widths."),
         Port("blobs:o", "Bottle", "((x y size)) as motionCUT gives it, while there is an object."),
     ),
     "icub_objects.motion.module:MotionSegmenter",

@@ -36,11 +36,9 @@ class BodyModule[S: BodySettings](Module[S]):
         angles = self.angles_deg("torso", time_s)
         return np.zeros(3) if angles is None else angles
 
-    def is_moving(self, time_s: float) -> bool:
+    def is_moving(self, time_s: float, parts: tuple[str, ...] = ("head", "torso")) -> bool:
         """Then pictures are blurred, and the encoders do not quite fit them."""
-        pairs = (
-            [self.angles_deg(part, time_s - ago_s) for ago_s in (0, 0.15)] for part in self._joints
-        )
+        pairs = ([self.angles_deg(part, time_s - ago_s) for ago_s in (0, 0.15)] for part in parts)
         return any(
             abs(now - then).max() > 1 for now, then in pairs if now is not None and then is not None
         )

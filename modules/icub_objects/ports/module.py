@@ -1,6 +1,7 @@
 """The base of every module: settings, ports, threads, RPC, signals and faults."""
 
 import inspect
+import math
 import os
 import queue
 import signal
@@ -25,6 +26,7 @@ from icub_objects.ports.spec import CONTEXT, ModuleSpec, report
 from icub_objects.ports.wire import fill_bottle, read_bottle
 
 _RATE_WINDOW_S = 2.0
+_PATIENCE_S = 1.5
 _CLOSING_S = 5.0
 _OUTBOX_MESSAGES = 100
 
@@ -51,6 +53,7 @@ class Module[S: Settings](yarp.RFModule):
         self._rpc, self._servers, self._started = yarp.Port(), list[Server](), False
         self._threads: list[threading.Thread] = []
         self._arrivals: dict[str, deque[float]] = {}
+        self._wrong_since = math.inf
         self._delays_ms: dict[str, float] = {}
         self._fault, self._fault_at = "", 0.0
         self._commands = {
@@ -184,6 +187,12 @@ class Module[S: Settings](yarp.RFModule):
                 known = isinstance(error, UserError)
                 report(self._spec.name, str(error) if known else traceback.format_exc())
             self._fault, self._fault_at = str(error), time.monotonic()
+
+    def complain(self, message: str | None) -> None:
+        """Raise if this has been wrong for a while, and not just as ports connect. None clears."""
+        self._wrong_since = min(self._wrong_since, time.monotonic()) if message else math.inf
+        if time.monotonic() - self._wrong_since > _PATIENCE_S:
+            raise UserError(message)
 
     def connected(self, port: str) -> bool:
         ends = self._clients if port in self._clients else self._streams

@@ -63,7 +63,9 @@ class StereoDepth(BodyModule[StereoSettings]):
         )
         if right is None or head_deg is None:
             missing = "right picture" if right is None else "state of the head"
-            raise UserError(f"no {missing} has a stamp near the left picture's")
+            self.complain(f"no {missing} has a stamp near the left picture's")
+            return
+        self.complain(None)
         self._looked_at, depth, options = now, self._depth, (self._correction_deg, settings.raw)
         # Both eyes, since one can show a change before the other, and the pair is wrong till then.
         if (

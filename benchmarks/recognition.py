@@ -85,7 +85,7 @@ def accuracy(data: Path = clips.DATA, *, who: list[str] | None = None) -> None:
 
 
 @app.command
-def subsets(*, size: int = 2405, draws: int = 400, checked: int = 1) -> None:
+def subsets(*, size: int = 2526, draws: int = 400, checked: int = 1) -> None:
     """Time the subset experiment on 28 objects and 12,000 made-up vectors, half of them taught.
 
     Args:

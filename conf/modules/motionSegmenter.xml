@@ -39,7 +39,7 @@
     <output>
       <type>Bottle</type>
       <port carrier="tcp">/motionSegmenter/target:o</port>
-      <description>(x y): its centre from the picture's, in widths; or nothing.</description>
+      <description>(x y): a moving object's place from the middle, in widths.</description>
     </output>
     <output>
       <type>Bottle</type>

@@ -63,7 +63,7 @@ def test_no_ghost_stays_where_a_thing_left_quickly(channels):
                 segmenter.find(stage.step(0.03).colour.take(channels, 2)) for _ in range(frames)
             ]
         left_over.append(found[-1])
-    assert left_over == [None] * 6
+    assert left_over == [None] * len(stage.thing_names)
 
 
 def flicker(scene):

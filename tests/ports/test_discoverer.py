@@ -42,7 +42,7 @@ def test_it_starts_before_its_camera_and_recovers_from_empty_frames(rig):
         depth.port.prepare().resize(0, 0)
         depth.write(empty) if empty.size else depth.port.write()
     keep_sending(lambda: depth.write(np.zeros((240, 320))), heard, 0)
-    ask("/stageCamera/rpc", "table", "ball", "cone")
+    ask("/stageCamera/rpc", "table", "ball", "can")
     keep_sending(lambda: None, heard, 2)
 
 
@@ -84,8 +84,8 @@ def test_intrinsics_and_depth_from_the_real_rgbd_server(rig):
     device = "--device deviceBundler --wrapper_device rgbdSensor_nws_yarp"
     device += " --attached_device fakeDepthCamera"
     rig.spawn("yarpdev", *device.split(), "--name", "/depthCamera", port="/depthCamera/rpc:i")
-    assert yarp.Network.connect("/depthCamera/rgbImage:o", "/objectDiscoverer/img:i")
-    assert yarp.Network.connect("/depthCamera/depthImage:o", "/objectDiscoverer/depth:i")
+    until(lambda: yarp.Network.connect("/depthCamera/rgbImage:o", "/objectDiscoverer/img:i"))
+    until(lambda: yarp.Network.connect("/depthCamera/depthImage:o", "/objectDiscoverer/depth:i"))
     until(lambda: "intrinsics are unknown" in dict(ask(RPC, "status"))["fault"])
     assert yarp.Network.connect("/objectDiscoverer/camera:rpc", "/depthCamera/rpc:i")
     until(lambda: labels and labels[-1][0].any(), 70)

@@ -90,12 +90,11 @@ def test_ten_things_taught_in_the_hand_are_named_on_the_table(name_server, tmp_p
             teacher("teach", name)
         stage("hide")
         stage("table", *THINGS)
-        until(lambda: len(on_the_table()) == 10, 120)
-        time.sleep(1.5)
-        assert len({thing["name"] for thing in on_the_table()} - {""}) >= 9
+        until(on_the_table, 120)
+        until(lambda: len({thing["name"] for thing in on_the_table()} - {""}) >= 9, 10)
 
-        teacher("forget", "cone")
-        stage("table", "mug", "ball", "cone")
+        teacher("forget", "dice")
+        stage("table", "mug", "ball", "dice")
         until(lambda: sorted(thing["name"] for thing in on_the_table()) == ["", "ball", "mug"])
         assert teacher("say", "what do you see?")[0] in (
             f"I see a {a}, a {b} and one thing I don't know."

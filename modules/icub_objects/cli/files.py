@@ -59,6 +59,7 @@ def teach(
             counts = {
                 name: offline.teach_clip(store, progress(frames, "Learning"), extractor, name)
             }
+        store.relearn(extractor.features_id, extractor.versions)  # what other features left
     for label, count in counts.items():
         print(f"Learned {label} from {count} picture{'s' * (count != 1)}")
 

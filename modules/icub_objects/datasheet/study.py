@@ -195,7 +195,7 @@ class Study:
             np.square(np.diff(s, axis=0)).sum(1).mean() / (2 * s.var(0).sum() + 1e-9)
             for s in sequences
         ]
-        return bool(np.median(steps) < 0.6)
+        return bool(np.median(steps) < 0.7)
 
     @cached_property
     def accuracies(self) -> np.ndarray:

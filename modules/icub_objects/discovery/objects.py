@@ -72,17 +72,19 @@ def _limbs(cloud: Cloud, labels: np.ndarray, found: list[Found]) -> set[int]:
 
 
 def _reaches_in(cloud: Cloud, labels: np.ndarray, found: Found) -> bool:
-    """Whether some way down from it to the picture's edge never crosses the open table."""
+    """Whether it is at the picture's edge, or some way down to that crosses no open table."""
     if found.shape.support is None:
         return False
     start = np.mean(np.divmod(found.indices, labels.shape[1]), 1)
     room = np.where(_DOWNWARDS > 0, np.array(labels.shape) - 1 - start, -start)
     ends = _DOWNWARDS * (room / _DOWNWARDS).min(1, keepdims=True)
     y, x = (start + np.linspace(0, 1, 40)[:, None, None] * ends).round().astype(int).T
-    passed, rim = labels[y, x], max(2, labels.shape[1] // 30)
+    passed, rim = labels[y, x], labels.shape[1] // 80 + 1
     cut_off = np.unique(
         np.r_[labels[-rim:].ravel(), labels[:, :rim].ravel(), labels[:, -rim:].ravel()]
     )
+    if found.label in cut_off:
+        return True
     free_standing = (passed >= FIRST_OBJECT) & ~np.isin(passed, cut_off)
     low = (passed == BACKGROUND) & (heights_m(cloud.points_m[y, x], found.shape.support) < 0.02)
     beyond = passed != found.label

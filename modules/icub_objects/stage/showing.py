@@ -17,7 +17,7 @@ _REACH_S = 0.5  # to bring a thing in, or take it out
 _TABLE_Y_M = 0.4
 # (x, z), so that none hides much of another.
 _PLACES_M = [(-0.1, 0.44), (0.1, 0.46), (0, 0.63), (-0.24, 0.62), (0.24, 0.63), (-0.24, 0.42)]
-_PLACES_M += [(0.24, 0.42), (0, 0.33), (-0.15, 0.8), (0.15, 0.8)]
+_PLACES_M += [(0.22, 0.42), (0, 0.33), (-0.15, 0.8), (0.15, 0.8)]
 
 
 class Stage:

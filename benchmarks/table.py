@@ -61,7 +61,7 @@ def memory(folder: Path, *, objects: int = 1000, pictures: int = 10, size: int =
         opened = time.perf_counter()
         learner.teach("one more", views, "made up")
         print(
-            f"open {opened - start:.2f} s, a lesson of 30 pictures {time.perf_counter() - opened:.2f} s"
+            f"open {opened - start:.2f} s, a lesson {time.perf_counter() - opened:.2f} s"
         )
 
 

@@ -61,6 +61,12 @@ def test_the_viewpoint_of_a_moved_and_shuffled_cloud_is_found():
     assert np.linalg.norm(lattice.viewpoint_m - offset) < 0.15
 
 
+def test_a_floor_of_rooms_is_not_taken_for_one_view(data):
+    room = np.load(data / "rgbd/rooms/room1.npz")["xyz"][::20]
+    shifts = np.array([(5 * x, 6 * y, 0) for x in range(7) for y in range(6)])
+    assert not lattice_for(Cloud((room + shifts[:, None]).reshape(-1, 3))).single_view
+
+
 def test_a_box_is_fitted_to_the_three_faces_that_show():
     size, turn = np.array([0.2, 0.1, 0.15]), rotation(z=0.6)
     points = np.random.default_rng(0).uniform(-0.5, 0.5, (3, 150, 3))

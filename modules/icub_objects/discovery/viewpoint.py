@@ -18,6 +18,7 @@ _SAMPLE = 12_000
 _WIDEST = 1.6  # stereographic, so 77 degrees off the axis
 _EVEN = 1.3  # a camera's own points score about 1.15
 _MOST_HIDDEN = 0.06
+_SENSOR_REACH_M = 8.0
 _FURTHEST = 4.0  # in radii of the cloud
 
 
@@ -28,12 +29,18 @@ def lattice_for(cloud: Cloud) -> Lattice | None:
     if not len(sample):
         return None
     viewpoint = _find(sample) if cloud.viewpoint_m is None else cloud.viewpoint_m.astype(float)
-    axes, span, _, hidden = _look(sample, viewpoint, True)
-    if span < np.inf and (known or hidden < _MOST_HIDDEN):
+    axes, span, _, _ = _look(sample, viewpoint, False)
+    if span < np.inf and (known or _is_one_view(sample, viewpoint)):
         return Lattice(viewpoint, axes, True, min(_STEP_RAD, max(1e-4, span / _MIN_CELLS_ACROSS)))
     extent_m = np.ptp(sample, axis=0).max()
     step_m = np.clip(_STEP_M, extent_m / 1e5, max(1e-4, extent_m / _MIN_CELLS_ACROSS))
     return Lattice(viewpoint, np.eye(3), False, float(step_m))
+
+
+def _is_one_view(sample: np.ndarray, viewpoint: np.ndarray) -> bool:
+    """From far enough above, a whole floor of rooms hides nothing either."""
+    range_m = np.median(np.linalg.norm(sample - viewpoint, axis=1))
+    return bool(range_m < _SENSOR_REACH_M and _look(sample, viewpoint, True)[3] < _MOST_HIDDEN)
 
 
 def _find(sample: np.ndarray) -> np.ndarray:
@@ -62,7 +69,7 @@ def _find(sample: np.ndarray) -> np.ndarray:
     # A thinned cloud looks most even from afar, but is likely to be in its camera's frame still.
     if plausible and middle @ front < 0 and np.linalg.norm(best - middle) > 3 * radius_m:
         return origin
-    if _look(sample, best, True)[3] < _MOST_HIDDEN:
+    if _is_one_view(sample, best):
         return best
     # Fused from several views. A room was seen from within, and a table from above.
     low, high = np.percentile(sample, [2, 98], axis=0)

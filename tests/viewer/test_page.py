@@ -90,7 +90,8 @@ def test_teach_ask_mend_and_forget_in_the_browser(name_server, tmp_path):
         expect(page.locator("#count")).to_have_text("0 objects")
 
         page.click("text=Health")
-        expect(page.locator("#modules")).to_contain_text("Hz")
+        expect(page.locator("#modules")).to_contain_text("stageCamera")
+        expect(page.locator("#verdict")).to_have_text("All is well")
         yarp.Network.disconnect("/objectTeacher/names:o", "/speechListener/names:i")
         expect(page.locator("#problems")).to_contain_text("yarp connect /objectTeacher/names:o")
         assert errors == []

@@ -38,7 +38,7 @@ def examine(platform: str | None, statuses: dict[str, dict]) -> Iterator[Finding
         return
 
     def fit(name: str) -> float:
-        return sum(1 if source in present else -0.1 for source, _ in candidates[name].connections)
+        return sum(1 if set(link) <= present else -0.1 for link in candidates[name].connections)
 
     platform = max(candidates, key=fit)
     application = candidates[platform]

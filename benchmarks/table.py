@@ -60,9 +60,7 @@ def memory(folder: Path, *, objects: int = 1000, pictures: int = 10, size: int =
         (learner := Learner(store)).load("made up", size, np.zeros)
         opened = time.perf_counter()
         learner.teach("one more", views, "made up")
-        print(
-            f"open {opened - start:.2f} s, a lesson {time.perf_counter() - opened:.2f} s"
-        )
+        print(f"open {opened - start:.2f} s, a lesson {time.perf_counter() - opened:.2f} s")
 
 
 if __name__ == "__main__":

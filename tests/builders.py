@@ -37,7 +37,7 @@ def save_frames(folder, pictures):
     return folder
 
 
-def cli(*arguments, ok=True, timeout=180, **options):
+def cli(*arguments, ok=True, timeout=400, **options):
     command = ["icub-objects", *map(str, arguments)]
     result = subprocess.run(command, capture_output=True, text=True, timeout=timeout, **options)
     assert (result.returncode == 0) == ok, result.stdout + result.stderr

@@ -122,7 +122,7 @@ def test_the_command(data, tmp_path):
 
 def test_training_on_ones_own_scenes(data, tmp_path):
     options = data / "rgbd/mosd/learn", "--out", tmp_path, "--steps", 120, "--real-share", 0.5
-    printed = cli("train", *options, "--draws", 12, timeout=400).stdout
+    printed = cli("train", *options, "--draws", 12).stdout
     (given,) = (line for line in printed.splitlines() if line.startswith("given"))
     assert float(given.split()[1]) > 60
     assert "other options" in refusal("train", *options)

@@ -18,11 +18,6 @@ class Solid(NamedTuple):
     """(3, 3) right-handed, an axis in each row. On a support, the last is its normal."""
     size_m: np.ndarray
 
-    @property
-    def corners_m(self) -> np.ndarray:
-        signs = np.indices((2, 2, 2)).reshape(3, -1).T - 0.5
-        return self.centre_m + signs * self.size_m @ self.axes
-
 
 class Shape(NamedTuple):
     """What a depth camera adds to a view."""

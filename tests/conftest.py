@@ -49,9 +49,9 @@ def data():
 def name_server(tmp_path_factory):
     from icub_objects.ports.channels import start_network
 
-    with network.private_name_server(tmp_path_factory.mktemp("yarp")):
+    with network.NameServer(tmp_path_factory.mktemp("yarp")) as server:
         start_network()
-        yield
+        yield server
 
 
 @pytest.fixture

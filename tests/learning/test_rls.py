@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.linear_model import Ridge
 
-from icub_objects.learning import rls
+from icub_objects.learning import rls, snapshot
 from icub_objects.learning.learner import Learner
 from icub_objects.memory.store import Memory
 from tests.builders import SIZE, vectors, views
@@ -70,7 +70,8 @@ def test_a_reopened_memory_gives_the_weights_that_were_learned_live(tmp_path):
 
 
 def test_a_large_memory_opens_from_its_snapshot_and_never_from_a_stale_one(tmp_path, monkeypatch):
-    monkeypatch.setattr("icub_objects.learning.snapshot._FEWEST_VECTORS", 10)
+    monkeypatch.setattr("icub_objects.learning.snapshot.FEWEST_PICTURES", 2)
+    monkeypatch.setattr("icub_objects.learning.learner._MOST_UNSAVED", 10)
 
     def opened(memory):
         read, original = [], memory.vectors
@@ -91,7 +92,10 @@ def test_a_large_memory_opens_from_its_snapshot_and_never_from_a_stale_one(tmp_p
         np.testing.assert_allclose(live.model.weights, reopened.model.weights, atol=1e-5)
         reopened.drop_picture(later, memory.lessons("thing 3")[0].pictures[0])
         reopened.merge("thing 0", "thing 1")
-        assert not memory.snapshot_path.exists()
+        reopened.forget("thing 2")
+        kept = snapshot.read(memory)
+        assert kept.rls.counts == [12, 5]
+        assert opened(memory)[1] == []
     memory.snapshot_path.write_bytes(b"torn")
     with Memory(tmp_path) as memory:
         model = opened(memory)[0].model

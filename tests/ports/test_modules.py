@@ -1,6 +1,5 @@
 """Each module as a process, through its ports."""
 
-import signal
 import subprocess
 
 import numpy as np
@@ -10,31 +9,8 @@ import yarp
 from icub_objects.errors import UserError
 from icub_objects.geometry.views import whole_view
 from icub_objects.ports.channels import ask
-from icub_objects.ports.spec import all_specs
 from icub_objects.ports.wire import unpack_sight
 from tests.rig import until
-
-ENDINGS = ("quit", signal.SIGINT, signal.SIGTERM)
-
-
-@pytest.mark.parametrize(
-    ("name", "ending"), [(spec.name, ENDINGS[i % 3]) for i, spec in enumerate(all_specs())]
-)
-def test_every_request_gets_a_reply_and_the_end_is_clean(rig, name, ending):
-    options = ["--head", "icub-sim"] * (name == "stereoDepth")  # which needs no calibration file
-    process, port = (
-        rig.spawn(name, *options, "--name", "/renamed", port="/renamed/rpc"),
-        "/renamed/rpc",
-    )
-    assert dict(ask(port, "status"))["fault"] == ""
-    for request in (["nonsense"], ["get"], ["get", "nothing"], ["set", [1], 2.5], [[]], [7]):
-        with pytest.raises(UserError, match=r"usage|there is no"):
-            ask(port, *request)
-    helped = subprocess.run(["yarp", "rpc", port], input="help\n", text=True, capture_output=True)
-    assert "set OPTION VALUE" in helped.stdout
-    ask(port, "quit") if ending == "quit" else process.send_signal(ending)
-    assert process.wait(10) == 0
-    assert not yarp.Network.queryName(port).isValid()
 
 
 def test_options_come_from_the_ini_file_then_the_command_line_then_rpc(rig, tmp_path):

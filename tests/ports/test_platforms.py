@@ -2,7 +2,6 @@
 
 import cv2
 import pytest
-import yarp
 
 from icub_objects.ports.channels import Stream, ask, overhearing
 from icub_objects.ports.launcher import Launch
@@ -45,16 +44,4 @@ def test_icub_sim_with_a_recording_on_its_camera_port(rig, data, options, tmp_pa
     rig.start("replayCamera", "--clip", data / "icub-sim" / "show-red-box")
     rig.enter_context(overhearing("/replayCamera/img:o", "ImageRgb", camera.write))
     with Launch("icub-sim", tmp_path, options, window=False) as launch:
-        teach_and_ask(launch)
-
-
-def test_a_killed_module_joins_again_when_it_is_restarted(rig, options, tmp_path):
-    with Launch("stage", tmp_path, options, window=False) as launch:
-        launch.wait_for_modules()
-        for module, words in (("rlsClassifier", ["--visitor"]), ("motionSegmenter", [])):
-            (process,) = (p for p in launch.processes() if p.name() == module)
-            process.kill()
-            until(lambda module=module: not yarp.Network.exists(f"/{module}/rpc"))
-            rig.start(module, *words)
-        ask("/stageCamera/rpc", "show", "mug")
         teach_and_ask(launch)

@@ -1,10 +1,11 @@
 import csv
+import random
 import re
 
 import pytest
 
 from icub_objects.errors import UserError
-from icub_objects.teaching.language import Intent, Language, speakable
+from icub_objects.teaching.language import Intent, Language, sound_key, speakable
 
 ENGLISH, ITALIAN = Language("en"), Language("it")
 KNOWN = ["Mug", "map to Rome", "teapot"]
@@ -73,6 +74,7 @@ def test_italian(sentence, expected):
 def test_nothing_that_the_robot_says_is_a_command(language):
     for key in language.replies:
         names = {"name": "mug", "new_name": "cup", "names": "mug, cup", "count": 2}
+        names["cause"] = "the classifier is not running, or not connected"
         reply = language.reply(key, **names, things="a mug", first="a mug", last="a cup")
         for part in (reply, *re.split(r"[.,?] ", reply)):
             assert language.understand(part, KNOWN).kind in ("none", "name"), part
@@ -101,3 +103,49 @@ def test_a_lab_adds_its_own_phrases(tmp_path):
 
 def test_ispeak_gets_nothing_that_a_shell_acts_on():
     assert speakable('I see "$(rm -rf ~)`x`\\ è; 杯!\n&') == "I see rm rf x è 杯"
+
+
+@pytest.mark.parametrize("code", ["en", "it"])
+def test_any_sentence_gets_an_intent_with_the_names_that_it_needs(code):
+    language, rng = Language(code), random.Random(8)
+    words = (
+        re.findall(r"[\w']+", " ".join(language.replies.values())) + language.command_openings * 9
+    )
+    words += [
+        "to",
+        "a",
+        "iCub",
+        "spelled",
+        "",
+        "{name}",
+        "<a>",
+        "(",
+        "\\",
+        "=1+1",
+        "../x",
+        "é",
+        "杯",
+        "ß",
+    ]
+    words += [
+        "\0",
+        "\n",
+        "\udcff",
+        "\u202e",
+        "🙂",
+        "007",
+        ",",
+        "?",
+        "." * 200,
+        "x" * 150,
+        "um, " * 70,
+    ]
+    kinds = set()
+    for _ in range(3000):
+        sentence = rng.choice([" ", " ", ", ", ""]).join(rng.choices(words, k=rng.randrange(6)))
+        kind, *names = language.understand(sentence, KNOWN)
+        kinds.add(kind)
+        named = kind in ("teach", "name", "correct", "forget", "rename", "where")
+        assert [bool(sound_key(name)) for name in names] == [named, kind == "rename"], sentence
+        assert all(name in KNOWN or len(name.split()) <= 4 for name in names), sentence
+    assert kinds >= {"none", "name", "teach", "forget"}

@@ -11,19 +11,10 @@ from icub_objects.errors import UserError
 from icub_objects.formats.datasets import read_dataset
 from icub_objects.memory.store import Memory
 from icub_objects.ports.channels import ask
-from tests.rig import Rig, until
+from tests.rig import Rig, show, status, until
 
 teacher = partial(ask, "/objectTeacher/rpc", timeout_s=40)
 stage = partial(ask, "/stageCamera/rpc")
-
-
-def status(module):
-    return dict(ask(f"/{module}/rpc", "status"))
-
-
-def show(thing):
-    stage("show", thing)
-    until(lambda: status("stageCamera")["showing"] == thing)
 
 
 class Chain(Rig):

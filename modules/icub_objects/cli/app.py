@@ -27,6 +27,7 @@ _COMMANDS = {
 app = cyclopts.App(
     name="icub-objects",
     help="Teach an iCub objects by showing them.",
+    help_format="plaintext",  # a Markdown parser takes long to load
     default_parameter=cyclopts.Parameter(negative=()),
 )
 for _name, (_target, _help) in _COMMANDS.items():

@@ -1,10 +1,8 @@
 """The whole job with no hardware: the real modules, started by yarpmanager."""
 
 import os
-import tempfile
 from pathlib import Path
 
-from icub_objects.cli import session
 from icub_objects.cli.shared import Model
 from icub_objects.errors import UserError
 from icub_objects.ports.spec import require_yarp
@@ -25,6 +23,9 @@ def demo(
         out: Folder for demo.mp4.
         keep: Leave the application running for typed commands, until Ctrl-C.
     """
+    import tempfile
+
+    from icub_objects.cli import session
     from icub_objects.formats.clips import Clip
     from icub_objects.memory.names import clean_name
 

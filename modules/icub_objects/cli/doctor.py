@@ -5,10 +5,9 @@ import subprocess
 import sys
 from collections.abc import Iterator
 
-from icub_objects.cli import session
 from icub_objects.errors import UserError
 from icub_objects.features.settings import ExtractorSettings
-from icub_objects.ports import applications, network
+from icub_objects.ports.spec import quiet_yarp
 from icub_objects.speech.settings import ListenerSettings
 
 _YARP_VERSION = "3.12"
@@ -24,11 +23,15 @@ def doctor(platform: str | None = None, /, *, fetch: bool = False) -> None:
         platform: The application to check. Default: the one that is running.
         fetch: Download and prepare the models now, so that everything works offline afterwards.
     """
+    from icub_objects.ports import applications
+
     if platform:
         applications.platform_file(platform)
     if fetch:
+        from icub_objects.discovery.methods import load_method, warm_up
         from icub_objects.speech import voice
 
+        warm_up(load_method())
         ListenerSettings().fetch()
         if voice.installed():
             voice.fetch(voice.VOICES["en"])
@@ -42,9 +45,11 @@ def doctor(platform: str | None = None, /, *, fetch: bool = False) -> None:
 
 
 def _examine(platform: str | None) -> Iterator[Finding]:
+    from icub_objects.ports import network
+
     running = network.join_announced()
     try:
-        session.quiet_yarp()
+        quiet_yarp()
     except UserError as error:
         yield False, str(error)
         return

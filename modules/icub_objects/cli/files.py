@@ -59,7 +59,7 @@ def teach(
             counts = {
                 name: offline.teach_clip(store, progress(frames, "Learning"), extractor, name)
             }
-        store.relearn(extractor.features_id, extractor.versions)  # what other features left
+        offline.settle(store, extractor)
     for label, count in counts.items():
         print(f"Learned {label} from {count} picture{'s' * (count != 1)}")
 
@@ -87,7 +87,7 @@ def recognize(
         if not store.names():
             raise UserError(f"the memory in {memory} is empty; teach it something first")
         extractor = Extractor(ExtractorSettings(model))
-        if store.stale_pictures(extractor.features_id):
+        if store.has_other_features(extractor.features_id):
             print("The memory was made with other features; re-learning a copy from its pictures")
             store = stack.enter_context(Memory(memory, "visitor"))
         known = offline.load_model(store, extractor)

@@ -4,11 +4,9 @@ import sys
 from contextlib import nullcontext, suppress
 from pathlib import Path
 
-from icub_objects.cli import session
 from icub_objects.cli.shared import Model
 from icub_objects.errors import UserError
-from icub_objects.ports import applications, network
-from icub_objects.ports.spec import require_yarp
+from icub_objects.ports.spec import quiet_yarp, require_yarp
 
 _SELF_CONTAINED = ("webcam", "stage", "replay")
 
@@ -32,6 +30,9 @@ def run(
         clip: The recording that the replay platform plays.
         language: en, it, or the path of a phrase file.
     """
+    from icub_objects.cli import session
+    from icub_objects.ports import applications, network
+
     applications.platform_file(platform)
     if (platform == "replay") != (clip is not None):
         raise UserError("the replay platform needs --clip, and no other takes it")
@@ -77,8 +78,11 @@ def run(
 
 def say(*sentence: str) -> None:
     """Type to the running teacher, such as "this is a red mug", and print its reply."""
+    from icub_objects.cli import session
+    from icub_objects.ports import network
+
     network.join_announced()
-    session.quiet_yarp()
+    quiet_yarp()
     from icub_objects.ports.channels import ask, start_network
 
     start_network()

@@ -49,10 +49,16 @@ def forget(*names: str, memory: Folder, all: bool = False) -> None:
     """
     if bool(names) == all:
         raise UserError("give either the names to forget, or --all")
-    with _open(memory, "write") as store, store.transaction():
-        names = names or tuple(store.names().values())
-        for name in names:
-            store.forget(name)
+    from icub_objects.learning.learner import Learner
+
+    with _open(memory, "write") as store:
+        learner = Learner(store)
+        if names:
+            learner.resume()
+            learner.forget(*names)
+        else:
+            names = tuple(store.names().values())
+            learner.forget_all()
     print(f"Forgot {', '.join(names) or 'nothing'}")
 
 
@@ -69,6 +75,10 @@ def import_(file: Path, /, *, memory: Folder) -> None:
     """Add the lessons of an exported file. Objects with the same name become one."""
     if not file.is_file():
         raise UserError(f"{file} is not a file; import takes what `memory export` wrote")
+    from icub_objects.learning.learner import Learner
+
     with _open(memory, "write", must_exist=False) as store:
         count = store.merge(file)
+        (learner := Learner(store)).resume()
+        learner.tidy()
     print(f"Imported {count} new lesson{'s' * (count != 1)}")

@@ -14,7 +14,7 @@ from icub_objects.errors import UserError
 from icub_objects.features.settings import ExtractorSettings
 from icub_objects.ports import network
 from icub_objects.ports.doorway import Doorway
-from icub_objects.ports.spec import require_yarp
+from icub_objects.ports.spec import quiet_yarp
 from icub_objects.speech.settings import ListenerSettings
 from icub_objects.teaching.settings import LONGEST_LESSON_S
 from icub_objects.viewer.settings import ViewerSettings
@@ -32,12 +32,6 @@ def has_display() -> bool:
     return bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
 
 
-def quiet_yarp() -> None:
-    """Import YARP without its line for each port that opens."""
-    os.environ.setdefault("YARP_QUIET", "1")
-    require_yarp()
-
-
 @contextmanager
 def application(
     platform: str,
@@ -53,7 +47,7 @@ def application(
     ListenerSettings().fetch()
     with ExitStack() as stack:
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="icub-objects-")))
-        variables = {}
+        server = None
         if private:
             doorway = stack.enter_context(closing(Doorway(ViewerSettings.http_port)))
             options = options | {"objectViewer": {"http_port": doorway.port, "host": "127.0.0.1"}}
@@ -62,15 +56,15 @@ def application(
             else:
                 doorway.close()
                 print("No network namespace is allowed here, so the ports are open to the network.")
-            variables = stack.enter_context(network.private_name_server(scratch))
+            server = stack.enter_context(network.NameServer(scratch))
         quiet_yarp()
         from icub_objects.ports.channels import start_network
         from icub_objects.ports.launcher import Launch
 
         start_network()
-        launch = stack.enter_context(Launch(platform, scratch, options, window))
+        launch = stack.enter_context(Launch(platform, scratch, options, window, server))
         if announce:
-            stack.enter_context(network.announced(platform, variables))
+            stack.enter_context(network.announced(platform, server.variables if server else {}))
         yield launch
 
 
@@ -189,4 +183,5 @@ def converse(launch: "Launch") -> None:
         )
         threading.Thread(target=read, daemon=True).start()
         while not done.wait(0.3):
-            print(launch.new_faults(), end="", flush=True)
+            for line in launch.tend():
+                print(line, flush=True)

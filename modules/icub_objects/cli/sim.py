@@ -8,8 +8,8 @@ from typing import Literal
 
 import cyclopts
 
-from icub_objects.cli import session
 from icub_objects.errors import UserError
+from icub_objects.ports.spec import quiet_yarp
 
 app = cyclopts.App(name="sim")
 
@@ -42,7 +42,7 @@ def table_places(things: tuple[str, ...]) -> list[Point]:
 @contextmanager
 def _world(look_at_m: Point) -> Iterator[Callable[..., None]]:
     """Empty the world, turn the head if gazeFollower runs, and give a way to send commands."""
-    session.quiet_yarp()
+    quiet_yarp()
     from icub_objects.ports.channels import ask, connected_to, start_network
     from icub_objects.ports.commands import Vocab
 

@@ -1,5 +1,6 @@
 """objectDiscoverer."""
 
+import threading
 import time
 from collections.abc import Callable
 from functools import cached_property
@@ -8,7 +9,7 @@ import cv2
 import numpy as np
 import yarp
 
-from icub_objects.discovery.methods import load_method
+from icub_objects.discovery.methods import load_method, warm_up
 from icub_objects.discovery.objects import describe, views_of
 from icub_objects.discovery.results import overlay
 from icub_objects.discovery.settings import DiscovererSettings
@@ -25,6 +26,11 @@ _PAIRING_S = 0.1
 _REPEAT_S = 0.5  # of a still scene's result, since silence would mean a fault
 _REFRESH_S = 10.0  # catches a change that was too slight to notice
 _NO_DEPTH_IN_METRES = 50
+
+
+def _readings(depth: np.ndarray) -> np.ndarray:
+    sample = depth[::4, ::4]
+    return sample[np.isfinite(sample) & (sample > 0)]
 
 
 class Result:
@@ -63,10 +69,18 @@ class ObjectDiscoverer(Module[DiscovererSettings]):
         self._asked: Intrinsics | None = None
         self._result: Result | None = None
         self._looked_at = self._sent_at = 0.0
+        self._is_warm = False
+        threading.Thread(target=self._warm_up, daemon=True).start()
         self.listen("img:i", lambda colour, stamp: self._colours.add(stamp.getTime(), colour))
         self.listen("depth:i", self._on_depth)
         self.listen("world:i", self._on_world)
         self.repeat(self._ask_camera, lambda: 2.0 if self._asked else 0.2)
+
+    def _warm_up(self) -> None:
+        yield_to_frames(15)
+        with self.surviving():
+            warm_up(self._label)
+        self._is_warm = True
 
     def _ask_camera(self) -> None:
         # Again and again, because a camera may come back with another resolution.
@@ -84,10 +98,18 @@ class ObjectDiscoverer(Module[DiscovererSettings]):
             raise UserError(f"{camera} is not for pictures of {width}x{height}")
         return camera
 
+    def _is_due(self) -> bool:
+        yield_to_frames(10)
+        now = time.monotonic()
+        due = self._is_warm and now - self._looked_at >= 1 / self.settings.max_rate_hz
+        self._looked_at = now if due else self._looked_at
+        return due
+
     def _on_depth(self, depth: np.ndarray, stamp: yarp.Stamp) -> None:
+        if not self._is_due():
+            return
         # YARP hands 16-bit millimetres over as floats, and says nothing.
-        read = depth[::4, ::4][np.isfinite(depth[::4, ::4]) & (depth[::4, ::4] > 0)]
-        if len(read) and np.median(read) > _NO_DEPTH_IN_METRES:
+        if len(read := _readings(depth)) and np.median(read) > _NO_DEPTH_IN_METRES:
             depth = depth / 1000
         if (camera := self._intrinsics(*depth.shape)) is None:
             self.complain("the camera's intrinsics are unknown: connect camera:rpc, or set fx")
@@ -95,23 +117,24 @@ class ObjectDiscoverer(Module[DiscovererSettings]):
         self._look(depth, stamp, "camera", lambda colour: camera.cloud(depth, colour))
 
     def _on_world(self, points_m: np.ndarray, stamp: yarp.Stamp) -> None:
-        range_m = np.sqrt(np.einsum("yxi,yxi->yx", points_m, points_m))
-        points_m[range_m == 0] = np.nan
-        self._look(range_m, stamp, "root", lambda colour: Cloud(points_m, colour))
+        if self._is_due():
+            range_m = np.sqrt(np.einsum("yxi,yxi->yx", points_m, points_m))
+            points_m[range_m == 0] = np.nan
+            self._look(range_m, stamp, "root", lambda colour: Cloud(points_m, colour))
 
     def _look(
         self, depth_m: np.ndarray, stamp: yarp.Stamp, frame: str, cloud_of: Callable[..., Cloud]
     ) -> None:
-        yield_to_frames(10)
-        now, result = time.monotonic(), self._result
-        if now - self._looked_at < 1 / self.settings.max_rate_hz:
-            return
-        self._looked_at = now
-        colour = self._colour_for(stamp, depth_m.shape)
-        if colour is None and self.silent_s("img:i") < 2:
+        colour = None
+        if (
+            self.silent_s("img:i") < 2
+            and (colour := self._colour_for(stamp, depth_m.shape)) is None
+        ):
             self.complain(f"no colour picture is stamped within {_PAIRING_S} s of the depth")
             return
-        self.complain(None)
+        with self.surviving("depth:i"):  # an empty list is still sent, so that no object lingers
+            self.complain(None if len(_readings(depth_m)) else "the depth has no valid point")
+        now, result = time.monotonic(), self._result
         if self._change.is_new(colour, depth_m) or not result or now - result.made_at > _REFRESH_S:
             cloud = cloud_of(colour)
             result = self._result = Result(
@@ -129,8 +152,6 @@ class ObjectDiscoverer(Module[DiscovererSettings]):
         )
 
     def _colour_for(self, stamp: yarp.Stamp, shape: tuple[int, ...]) -> np.ndarray | None:
-        if self.silent_s("img:i") > 2:
-            return None
         colour = self._colours.at(stamp.getTime(), _PAIRING_S, _PAIRING_S)
         if colour is None:
             return None
@@ -140,7 +161,7 @@ class ObjectDiscoverer(Module[DiscovererSettings]):
 
     def details(self) -> dict[str, object]:
         result = self._result
-        return {"objects": len(result.found) if result else 0}
+        return {"ready": self._is_warm, "objects": len(result.found) if result else 0}
 
     @command
     def points(self, label: int) -> list:

@@ -47,4 +47,5 @@ MODULE = ModuleSpec(
         Port("views:o", "Bottle", "The objects' views, for featureExtractor."),
     ),
     "icub_objects.discovery.module:ObjectDiscoverer",
+    needs=(("depth:i", "world:i"),),
 )

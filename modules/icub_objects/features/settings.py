@@ -42,4 +42,5 @@ MODULE = ModuleSpec(
         Port("code:o", "Vector", "Each crop's vector, as caffeCoder gives it."),
     ),
     "icub_objects.features.module:FeatureExtractor",
+    needs=(("views:i", "img:i"),),
 )

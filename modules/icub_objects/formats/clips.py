@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from icub_objects.errors import UserError
-from icub_objects.formats.pictures import is_clutter, pictures_among, read_picture
+from icub_objects.formats.pictures import MAX_PIXELS, is_clutter, pictures_among, read_picture
 
 os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")  # a bad file gets our one line instead
 
@@ -67,6 +67,8 @@ class Clip:
         video = cv2.VideoCapture(str(self.path.absolute()), cv2.CAP_FFMPEG)
         if not video.isOpened():
             raise UserError(f"{self.path} cannot be read as a video: it is damaged, or not one")
+        if video.get(cv2.CAP_PROP_FRAME_WIDTH) * video.get(cv2.CAP_PROP_FRAME_HEIGHT) > MAX_PIXELS:
+            raise UserError(f"{self.path} has frames of over {MAX_PIXELS // 10**6} megapixels")
         return video
 
 

@@ -32,4 +32,5 @@ MODULE = ModuleSpec(
         Port("board:rpc", "Bottle", "To the head's rpc:i, for when iKinGazeCtrl is not running."),
     ),
     "icub_objects.gaze.module:GazeFollower",
+    needs=(("target:i",), ("head:i",)),
 )

@@ -35,23 +35,18 @@ class TemporalFilter:
                 del self.histories[track]
             elif model is not self._model:  # earlier votes know nothing of the newest lesson
                 for i in range(-min(window_frames, len(history.views)), 0):
-                    history.views[i] = _judged(history.views[i], model)
+                    history.views[i] = model.judged(history.views[i])
         self._model = model
         answered = []
         for view in views:
             history = self.histories.setdefault(view.track, History())
             if history.views and not continues(history.views[-1], view):
                 history.views.clear()
-            history.views.append(_judged(view, model))
+            history.views.append(model.judged(view))
             history.absent_frames = 0
             votes = [v.answer for v in list(history.views)[-window_frames:] if v.answer]
-            answered.append(replace(view, answer=vote(votes)))
+            answered.append(replace(history.views[-1], answer=vote(votes)))
         return answered
-
-
-def _judged(view: View, model: Model) -> View:
-    assert view.vector is not None
-    return replace(view, answer=model.answer(view.vector))
 
 
 def vote(answers: Sequence[Answer]) -> Answer:

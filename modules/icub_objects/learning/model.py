@@ -1,14 +1,16 @@
 """Naming one vector, or declining to."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from icub_objects.geometry.views import Answer
+from icub_objects.geometry.views import Answer, View
 
 KNOWN = 0.5
 """The familiarity from which a name is given."""
+
+_RIVALS = 3
 
 # Likeness, the cosine to the nearest taught view, rejects strange things even when one object is
 # known. Purity, the best score as a share of the length of all scores, rejects things that are a
@@ -30,9 +32,17 @@ class Model:
     """Gives a class's (n, d) taught vectors."""
 
     def answer(self, vector: np.ndarray) -> Answer:
+        return self._answer(vector, self.weights @ vector) if self.names else Answer("", 0.0, False)
+
+    def judged(self, view: View) -> View:
+        """With its answer, and the names that score highest."""
         if not self.names:
-            return Answer("", 0.0, False)
-        scores = self.weights @ vector
+            return replace(view, answer=self.answer(view.rows[0]), rivals=())
+        scores = self.weights @ view.rows[0]
+        rivals = [(self.names[i], float(scores[i])) for i in np.argsort(-scores)[:_RIVALS]]
+        return replace(view, answer=self._answer(view.rows[0], scores), rivals=rivals)
+
+    def _answer(self, vector: np.ndarray, scores: np.ndarray) -> Answer:
         best = int(scores.argmax())
         likeness = float((self.examples(best) @ vector).max(initial=0))
         lead = float(scores[best] - np.delete(scores, best).max(initial=0))
@@ -41,8 +51,3 @@ class Model:
             np.interp(scores[best] / (np.linalg.norm(scores) + 1e-9), _PURITY, (0, KNOWN, 1)),
         )
         return Answer(self.names[best], float(familiarity), bool(familiarity >= KNOWN))
-
-    def rivals(self, vector: np.ndarray, count: int = 3) -> list[tuple[str, float]]:
-        """The names that score highest, with their scores."""
-        scores = self.weights @ vector
-        return [(self.names[i], float(scores[i])) for i in np.argsort(-scores)[:count]]

@@ -2,6 +2,7 @@
 
 import threading
 import time
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -13,7 +14,8 @@ from icub_objects.learning.browsing import Browsing
 from icub_objects.learning.filter import TemporalFilter
 from icub_objects.learning.learner import Learner
 from icub_objects.learning.lesson import Lesson, distinct
-from icub_objects.learning.linear import Saving, sight_of
+from icub_objects.learning.linear import LINEAR_PREFIX, Linear, linear_reply, sight_of
+from icub_objects.learning.model import Model
 from icub_objects.learning.settings import ClassifierSettings
 from icub_objects.memory.names import clean_name
 from icub_objects.memory.store import GIVEN, Memory
@@ -22,6 +24,8 @@ from icub_objects.ports.module import Module, yield_to_frames
 from icub_objects.ports.spec import report
 from icub_objects.ports.wire import pack_sight, unpack_array, unpack_sight
 
+_MOST_VIEWS = 1000
+_SILENCE_S = 2.0
 _LEASE_S = 3.0  # a lesson that its teacher stops asking about is dropped
 
 
@@ -32,9 +36,24 @@ class Running:
     features_id: str
     lesson: Lesson
     asked_at: float = field(default_factory=time.monotonic)
+    has_begun: bool = False
+    is_cut_off: bool = False
 
 
-class RlsClassifier(Module[ClassifierSettings], Browsing):
+def _described(message: list) -> Sight:
+    sight = unpack_sight(message)
+    foreign = not sight.features_id or sight.features_id.startswith(GIVEN)
+    if foreign or any(view.vector is None for view in sight.views):
+        raise UserError("it takes the extractor's views, which have vectors")
+    return sight
+
+
+def _check_vectors(sight: Sight, model: Model) -> None:
+    if any(np.shape(view.vector) != model.weights.shape[1:] for view in sight.views):  # type: ignore[arg-type]
+        raise UserError(f"a vector must have {model.weights.shape[1]} numbers")
+
+
+class RlsClassifier(Module[ClassifierSettings], Browsing, Linear):
     def start(self) -> None:
         folder = self.settings.memory or self.home_context / "memory" / self.settings.platform
         memory = Memory(folder, "visitor" if self.settings.visitor else "write")
@@ -46,69 +65,82 @@ class RlsClassifier(Module[ClassifierSettings], Browsing):
         self._asked = Sight()
         self._relearned = 0
         self._versions: dict[int, View] = {}
-        self._saving: Saving | None = None
-        self._is_linear = self.prefix == "/linearClassifier"
-        self._scoring = not self._is_linear
+        self._scoring = self.prefix != LINEAR_PREFIX
+        self._orphan = ""
         self._table_features = ""
-        self.listen("views:i", lambda message, stamp: self._classify(unpack_sight(message), stamp))
-        self.listen("features:i", lambda message, stamp: self._classify(sight_of(message), stamp))
+        self.listen("views:i", lambda message, stamp: self._classify(_described(message), stamp))
+        self.listen("features:i", self._on_features)
         self.listen("table:i", self._on_table)
         self.repeat(self._maintain, period_s=0.05)
         self.repeat(self._tidy, period_s=1.0)
 
+    def _on_features(self, message: list, stamp: yarp.Stamp) -> None:
+        sight, learner = sight_of(message), self._learner
+        # Refused here, or one stray vector would unload the memory and end the lesson.
+        if sight.features_id != learner.features_id:
+            if learner.features_id.startswith(GIVEN) and learner.model.names:
+                wanted = learner.features_id.removeprefix(GIVEN)
+                raise UserError(f"a vector must have {wanted} numbers, not {len(message)}")
+            if self.silent_s("views:i") < _SILENCE_S or learner.memory.has_other_features(
+                sight.features_id
+            ):
+                raise UserError("these vectors need a classifier and a memory of their own")
+        self._classify(sight, stamp)
+
     def _on_table(self, message: list, stamp: yarp.Stamp) -> None:
         yield_to_frames(10)
-        sight, model = unpack_sight(message), self._learner.model
+        sight, model = _described(message), self._learner.model
         self._table_features = sight.features_id
         if sight.features_id == self._learner.features_id:
+            _check_vectors(sight, model)
             views = [replace(v, answer=model.answer(v.rows[0])) for v in sight.views]
             self.send("table:o", stamp, lambda: pack_sight(replace(sight, views=views)))
 
     def _classify(self, sight: Sight, stamp: yarp.Stamp) -> None:
-        if not sight.features_id or any(view.vector is None for view in sight.views):
-            raise UserError("views:i needs the extractor's views, and these have no vectors")
         with self._lock:
-            if sight.features_id != self._sight.features_id:
-                self._filter, self._running = TemporalFilter(), None
-            self._sight = sight
+            model, is_loaded = self._learner.model, sight.features_id == self._learner.features_id
+            if is_loaded:
+                _check_vectors(sight, model)
             if self._saving:
                 self._saving.offer(sight)
-            model = self._learner.model
-            if sight.features_id == self._learner.features_id:
-                if any(
-                    np.asarray(view.vector).shape != model.weights.shape[1:] for view in sight.views
-                ):
-                    raise UserError(f"a vector must have {model.weights.shape[1]} numbers")
+            if sight.features_id != self._sight.features_id:
+                self._filter, self._running = TemporalFilter(), None
+            if is_loaded:
                 views = self._filter.answer(sight.views, model, self.settings.window_frames)
-                views = [replace(view, rivals=model.rivals(view.rows[0])) for view in views]
-                sight = self._sight = replace(sight, views=views, lesson=self._gather(sight))
+                sight = replace(sight, views=views, lesson=self._gather(sight))
+            self._sight = sight
         self.send("views:o", stamp, lambda: pack_sight(sight, arrays=False))
         answers = [
             [v.answer.name, v.answer.familiarity, v.box.xyxy] for v in sight.views if v.answer
         ]
         self.send("answers:o", stamp, lambda: answers)
         if answers and model.names and self._scoring:
-            scores = zip(
-                model.names, (model.weights @ sight.views[0].rows[0]).tolist(), strict=True
+            vector = sight.views[0].rows[0]
+            self.send(
+                "scores:o", stamp, lambda: zip(model.names, model.weights @ vector, strict=True)
             )
-            self.send("scores:o", stamp, lambda: list(scores))
             self.send("classification:o", stamp, lambda: [answers[0][0] or "?"])
 
     def _gather(self, sight: Sight) -> Progress | None:
-        if self._running and time.monotonic() - self._running.asked_at > _LEASE_S:
-            self._running = None
         if (running := self._running) is None:
             return None
         if sight.mark == running.mark:
             running.lesson.offer(sight.views)
+            running.has_begun = True
+        running.is_cut_off = running.has_begun and sight.mark != running.mark
         return Progress(running.name, len(running.lesson.views), running.lesson.wanted)
 
     def _maintain(self) -> None:
+        with self._lock:
+            if self._running and time.monotonic() - self._running.asked_at > _LEASE_S:
+                self._orphan, self._running = self._running.name, None
+                report("rlsClassifier", f"the teacher is gone, so {self._orphan!r} was not learned")
         wanted = self._sight.features_id or self._table_features
         if wanted not in ("", self._learner.features_id):
             self._load(wanted)
         elif running := self._running:
-            self._varied(running.lesson.views[:], running.features_id)  # so that commit is quick
+            with suppress(UserError):  # this only makes the commit quick
+                self._varied(running.lesson.views[:], running.features_id)
         elif self._versions:
             self._versions = {}
 
@@ -117,16 +149,14 @@ class RlsClassifier(Module[ClassifierSettings], Browsing):
         self._learner.tidy()
 
     def _load(self, features_id: str) -> None:
-        given = features_id.startswith(GIVEN)
-        if given and self._learner.memory.stale_pictures(features_id):
-            raise UserError(
-                "features:i needs a memory of its own, since this one has other features"
-            )
-        size = (
-            int(features_id.removeprefix(GIVEN))
-            if given
-            else self.call("extractor:rpc", "features")[1]
-        )
+        if features_id.startswith(GIVEN):
+            if self._learner.memory.has_other_features(features_id):
+                raise UserError("bare vectors need a memory of their own")
+            size = int(features_id.removeprefix(GIVEN))
+        else:
+            current, size = self.call("extractor:rpc", "features")
+            if current != features_id:
+                raise UserError("the views come from another network than extractor:rpc reaches")
         self._relearned = 0
 
         def describe(view: View) -> np.ndarray:
@@ -156,7 +186,7 @@ class RlsClassifier(Module[ClassifierSettings], Browsing):
         return [self._learner.teach(name, self._varied(views, features_id), features_id)]
 
     def _require_ready(self) -> None:
-        if min(map(self.silent_s, ("views:i", "features:i"))) > 2:
+        if min(map(self.silent_s, ("views:i", "features:i"))) > _SILENCE_S:
             raise UserError(
                 "no pictures are reaching the classifier; `icub-objects doctor` says why"
             )
@@ -178,8 +208,11 @@ class RlsClassifier(Module[ClassifierSettings], Browsing):
     def begin(self, name: str, mark: str, views: int) -> list:
         """Start gathering views from the frames that carry the mark."""
         self._require_ready()
+        if not 0 < views <= _MOST_VIEWS:
+            raise UserError(f"views must be from 1 to {_MOST_VIEWS}, not {views}")
         with self._lock:
             self._running = Running(clean_name(name), mark, self._sight.features_id, Lesson(views))
+            self._orphan = ""
         return []
 
     def _lesson(self, mark: str, name: str) -> Running:
@@ -193,7 +226,9 @@ class RlsClassifier(Module[ClassifierSettings], Browsing):
         """Reply with the views gathered, whether their object is in view, and whether any is."""
         self._require_ready()
         with self._lock:
-            lesson = self._lesson(mark, name).lesson
+            lesson = (running := self._lesson(mark, name)).lesson
+            if running.is_cut_off:
+                raise UserError("the segmenter was restarted")
             return [len(lesson.views), lesson.in_view, bool(self._sight.views)]
 
     @command
@@ -205,10 +240,11 @@ class RlsClassifier(Module[ClassifierSettings], Browsing):
 
     @command
     def abandon(self) -> list:
-        """Drop the running lesson."""
+        """Drop the running lesson. Reply with its name, or that of one whose teacher vanished."""
         with self._lock:
-            self._running = None
-        return []
+            name = self._running.name if self._running else self._orphan
+            self._running, self._orphan = None, ""
+        return [name] if name else []
 
     @command
     def answer(self, mark: str) -> list:
@@ -236,6 +272,7 @@ class RlsClassifier(Module[ClassifierSettings], Browsing):
         given = unpack_sight(views).views
         if any(view.vector is None or not view.crop.size for view in given):
             raise UserError("each view needs its crop and its vector")
+        _check_vectors(Sight(given), self._learner.model)
         return self._teach(name, distinct(given), self._learner.features_id)
 
     @command
@@ -276,61 +313,6 @@ class RlsClassifier(Module[ClassifierSettings], Browsing):
         return list(self._learner.memory.names().values())
 
     def reply_to(self, verb: str, arguments: list) -> list:
-        """Under linearClassifier's name, its replies are exactly that program's."""
-        if not self._is_linear or verb in ("help", "status", "get", "set", "quit"):
-            return super().reply_to(verb, arguments)
-        try:
-            return super().reply_to(
-                *(
-                    ("forget_all", [])
-                    if [verb, *arguments] == ["forget", "all"]
-                    else (verb, arguments)
-                )
-            )
-        except UserError as error:
-            report("rlsClassifier", str(error))
-            return ["ack" if verb == "forget" and arguments else "nack"]
-
-    @command
-    def save(self, label: str) -> list:
-        """As linearClassifier: keep what arrives from now on under this label."""
-        self.stop()
-        self._saving = Saving(clean_name(label))
-        return []
-
-    @command
-    def stop(self) -> list:
-        """As linearClassifier: store what was saved, and send no more scores."""
-        with self._lock:
-            saving, self._saving, self._scoring = self._saving, None, False
-        if saving and saving.views:
-            deadline = time.monotonic() + 5  # the first vector ever is what starts the loading
-            while self._learner.features_id != saving.features_id and time.monotonic() < deadline:
-                time.sleep(0.02)
-            self._teach(saving.name, saving.views, saving.features_id)
-        return []
-
-    @command
-    def train(self) -> list:
-        """As linearClassifier. Learning is incremental, so this is the same as `stop`."""
-        return self.stop()
-
-    @command
-    def recognize(self) -> list:
-        """As linearClassifier: send scores:o and classification:o."""
-        self.stop()
-        if not self.names():
-            raise UserError("no object is known")
-        self._scoring = True
-        return []
-
-    @command
-    def objList(self) -> list:
-        """As linearClassifier: reply with the list of names."""
-        return [self.names()]
-
-    @command
-    def changeName(self, old: str, new: str) -> list:
-        """As linearClassifier: the same as `rename`."""
-        self._learner.rename(old, new)
-        return []
+        if self.prefix == LINEAR_PREFIX:
+            return linear_reply(super().reply_to, verb, arguments)
+        return super().reply_to(verb, arguments)

@@ -14,6 +14,7 @@ from icub_objects.errors import UserError
 from icub_objects.features.extractor import Extractor
 from icub_objects.formats.pictures import read_picture
 from icub_objects.geometry.views import Answer, Sight, View, whole_view
+from icub_objects.learning import snapshot
 from icub_objects.learning.filter import TemporalFilter
 from icub_objects.learning.learner import Learner
 from icub_objects.learning.lesson import FEWEST_VIEWS, Lesson
@@ -84,6 +85,14 @@ def load_model(memory: Memory, extractor: Extractor) -> Model:
     learner.load(extractor.features_id, extractor.size, extractor.versions)
     learner.tidy()
     return learner.model
+
+
+def settle(memory: Memory, extractor: Extractor) -> None:
+    """After teaching: leave nothing slow for the next start to do."""
+    if sum(entry.pictures for entry in memory.entries()) >= snapshot.FEWEST_PICTURES:
+        load_model(memory, extractor)
+    else:
+        memory.relearn(extractor.features_id, extractor.versions)
 
 
 def recognize_clip(

@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Iterable, Mapping, Sequence
+from typing import Self
 
 import numpy as np
 
@@ -9,7 +10,7 @@ LAMBDAS = (0.01, 0.03, 0.1, 0.3, 1.0)  # for vectors of unit length
 DEFAULT_LAMBDA = 0.1
 
 _REBALANCE_POWER = 0.7  # Camoriano and others, ICRA 2017
-_CHUNK = 64
+_CHUNK, _BAND, _SPARE_CLASSES = 128, 32, 64
 _TUNING_PICTURES, _TUNING_CLASSES, _STRETCHES = 800, 80, 4
 
 
@@ -43,33 +44,59 @@ class Rls:
                 gram += _gram(waiting)
                 waiting.clear()
         gram += _gram(waiting) if waiting else 0
-        self._inverse = np.linalg.inv(gram) if sums else np.eye(size) / lambda_
-        self.sums = np.reshape(sums, (-1, size))
-        """(classes, size): of each class's vectors."""
-        self._plain_weights = self._inverse @ self.sums.T
+        self.inverse = np.linalg.inv(gram) if sums else np.eye(size) / lambda_
+        self.sums = sums
+        """Of each class's vectors."""
+        self._solve()
+
+    @classmethod
+    def restored(
+        cls,
+        classes: list[int],
+        counts: list[int],
+        sums: np.ndarray,
+        inverse: np.ndarray,
+        lambda_: float,
+    ) -> Self:
+        rls = cls([], 0, lambda_)
+        rls.size, rls.classes, rls.counts = len(inverse), classes, counts
+        rls.sums, rls.inverse = list(sums), inverse
+        rls._solve()
+        return rls
+
+    def _solve(self) -> None:
+        # A row for each class, then spare ones, so that a new class copies nothing.
+        self._rows = np.zeros((len(self.classes) + _SPARE_CLASSES, self.size))
+        if self.classes:
+            np.matmul(self.sums, self.inverse, self._plain_weights)
+
+    @property
+    def _plain_weights(self) -> np.ndarray:
+        return self._rows[: len(self.classes)]
 
     @property
     def weights(self) -> np.ndarray:
         """(classes, size) float32, in the order of `classes`."""
         factors = class_weights(np.array(self.counts))[:, None]
-        return np.multiply(self._plain_weights.T, factors, dtype=np.float32, order="C")
+        return np.multiply(self._plain_weights, factors, dtype=np.float32)
 
-    def copy(self) -> "Rls":
+    def copy(self) -> Self:
         return copy.deepcopy(self)
 
     def set_lambda(self, lambda_: float) -> None:
         if lambda_ != self.lambda_:
-            gram = np.linalg.inv(self._inverse) + (lambda_ - self.lambda_) * np.eye(self.size)
-            self.lambda_, self._inverse = lambda_, np.linalg.inv(gram)
-            self._plain_weights = self._inverse @ self.sums.T
+            gram = np.linalg.inv(self.inverse) + (lambda_ - self.lambda_) * np.eye(self.size)
+            self.lambda_, self.inverse = lambda_, np.linalg.inv(gram)
+            self._solve()
 
     def add(self, label: int, vectors: np.ndarray) -> None:
         if label not in self.classes:
             # Every earlier picture has target 0 for a new class, so its weights start at 0.
+            if len(self._rows) == len(self.classes):
+                self._rows = np.pad(self._rows, ((0, _SPARE_CLASSES), (0, 0)))
             self.classes.append(label)
             self.counts.append(0)
-            self.sums = np.pad(self.sums, ((0, 1), (0, 0)))
-            self._plain_weights = np.pad(self._plain_weights, ((0, 0), (0, 1)))
+            self.sums.append(np.zeros(self.size))
         self._update(self.classes.index(label), vectors, +1)
 
     def remove(self, label: int, vectors: np.ndarray) -> None:
@@ -77,9 +104,8 @@ class Rls:
         column = self.classes.index(label)
         self._update(column, vectors, -1)
         if self.counts[column] == 0:
-            del self.classes[column], self.counts[column]
-            self.sums = np.delete(self.sums, column, axis=0)
-            self._plain_weights = np.delete(self._plain_weights, column, axis=1)
+            del self.classes[column], self.counts[column], self.sums[column]
+            self._rows = np.delete(self._rows, column, axis=0)
 
     def _update(self, column: int, vectors: np.ndarray, sign: int) -> None:
         self.counts[column] += sign * len(vectors)
@@ -88,18 +114,22 @@ class Rls:
             rows = vectors[first : first + _CHUNK].astype(float)
             # One Sherman-Morrison step a row. The steps are gathered and applied together, so the
             # inverse passes through the cache twice a chunk instead of twice a row.
-            gains = rows @ self._inverse
+            gains = rows @ self.inverse
             steps = gains.copy()
             for i, row in enumerate(rows):
                 steps[i] -= sign * (steps[:i] @ row) @ steps[:i]
                 steps[i] /= np.sqrt(1 + sign * steps[i] @ row)
-            for top in range(0, len(self._inverse), _CHUNK):  # in bands that stay in the cache
-                band = slice(top, top + _CHUNK)
-                self._inverse[band] -= (sign * steps[:, band]).T @ steps
+            _add_product(self.inverse, -sign * steps, steps)
             gains -= sign * (rows @ steps.T) @ steps  # now the rows times the new inverse
-            errors = -rows @ self._plain_weights
+            errors = -rows @ self._plain_weights.T
             errors[:, column] += 1
-            self._plain_weights += sign * gains.T @ errors
+            _add_product(self._plain_weights, sign * errors, gains)
+
+
+def _add_product(matrix: np.ndarray, left: np.ndarray, right: np.ndarray) -> None:
+    """matrix += left.T @ right, in bands that stay in the cache."""
+    for top in range(0, len(matrix), _BAND):
+        matrix[top : top + _BAND] += left[:, top : top + _BAND].T @ right
 
 
 def solve(examples: Sequence[np.ndarray], lambda_: float) -> np.ndarray:

@@ -40,4 +40,5 @@ MODULE = ModuleSpec(
         Port("classification:o", "Bottle", "The name, or ?, as linearClassifier's."),
     ),
     "icub_objects.learning.module:RlsClassifier",
+    needs=(("views:i", "features:i"),),
 )

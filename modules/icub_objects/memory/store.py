@@ -1,7 +1,9 @@
 """Objects, their lessons and the lessons' pictures. Each change is one transaction."""
 
+import os
 import sqlite3
 import threading
+import time
 import uuid
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
@@ -24,7 +26,10 @@ from icub_objects.memory.names import clean_name, name_key
 Describe = Callable[[View], np.ndarray]
 
 _RELEARN_BATCH = 32  # pictures a transaction: what an interruption can cost
+_EXPORT_PAGES = 1000  # a step, between which frames and lessons go on
 _FIRST_PICTURE = "SELECT features_id FROM pictures WHERE lesson_id = ? ORDER BY id LIMIT 1"
+
+MAX_IMPORT_BYTES = 20 * 10**9  # twice 1,000 objects of 200 pictures
 
 GIVEN = "given-"
 """Starts the features id of vectors that another program sent, with no picture."""
@@ -78,6 +83,10 @@ class Memory:
             if mode == "write":
                 folder.mkdir(parents=True, exist_ok=True)
                 resources.enter_context(_ownership(folder))
+                for leftover in folder.glob(
+                    ".[0-9]*.snapshot.npz"
+                ):  # of a kill while it was written
+                    leftover.unlink()
                 if not self.path.exists():
                     file.create(self.path)
             opener = file.scratch_copy if mode == "visitor" else file.connect
@@ -147,12 +156,10 @@ class Memory:
 
     def forget(self, name: str) -> None:
         with self.transaction() as database:
-            self._outdate_snapshot()
             database.execute("DELETE FROM objects WHERE id = ?", (self.find(name),))
 
     def forget_all(self) -> None:
         with self.transaction() as database:
-            self._outdate_snapshot()
             database.execute("DELETE FROM objects")
 
     def drop_lesson(self, lesson_id: str) -> None:
@@ -166,7 +173,6 @@ class Memory:
     def _change_lesson(self, query: str, *values: object) -> None:
         """An object that is left with no lesson goes too."""
         with self.transaction() as database:
-            self._outdate_snapshot()
             if not database.execute(query, values).rowcount:
                 raise UserError("that lesson is no longer in the memory")
             database.execute("DELETE FROM objects WHERE id NOT IN (SELECT object_id FROM lessons)")
@@ -178,8 +184,7 @@ class Memory:
             if not database.execute(_FIRST_PICTURE, (lesson_id,)).fetchone():
                 self.drop_lesson(lesson_id)
 
-    def _outdate_snapshot(self) -> None:
-        """It holds sums over every vector, so it goes before any of them does."""
+    def discard_snapshot(self) -> None:
         if self.is_owner:
             self.snapshot_path.unlink(missing_ok=True)
 
@@ -232,6 +237,16 @@ class Memory:
             same = lessons.items() <= self.lesson_owners().items()
             return same and all(first == (features_id,) for first in firsts)
 
+    def has_other_features(self, features_id: str) -> bool:
+        """Quick in a large memory, since a lesson's pictures are re-learned in order."""
+        with self.transaction() as database:
+            query = (
+                "SELECT 1 FROM lessons l JOIN pictures p ON p.id IN ("
+                " (SELECT min(id) FROM pictures WHERE lesson_id = l.id),"
+                " (SELECT max(id) FROM pictures WHERE lesson_id = l.id)) WHERE features_id != ?"
+            )
+            return database.execute(query, (features_id,)).fetchone() is not None
+
     def stale_pictures(self, features_id: str, skipping: Collection[str] = ()) -> list[int]:
         """The pictures whose vectors were made with other features, but for some lessons'."""
         with self.transaction() as database:
@@ -274,16 +289,29 @@ class Memory:
         """Write a copy, which is itself a memory file."""
         if path.exists():
             raise UserError(f"{path} already exists; export to a new file")
+
+        def let_others_in(*_: int) -> None:
+            self._lock.release()
+            time.sleep(0.001)
+            self._lock.acquire()
+
         with (
-            self._lock,
             file.explained(path),
             replacing(path) as scratch,
             closing(sqlite3.connect(scratch)) as copy,
         ):
-            self._database.backup(copy)
+            copy.execute("PRAGMA synchronous=OFF")  # or the last step would wait for the disk
+            with self._lock:
+                self._database.backup(copy, pages=_EXPORT_PAGES, progress=let_others_in)
+            with scratch.open("rb") as written:
+                os.fsync(written)
 
     def merge(self, path: Path) -> int:
         """Add the lessons of another memory file that this one lacks, and count them."""
+        if (size := path.stat().st_size) > MAX_IMPORT_BYTES:
+            raise UserError(
+                f"{path} has {size / 1e9:.0f} GB; the limit is {MAX_IMPORT_BYTES / 1e9:.0f}"
+            )
         with closing(file.connect(path, thorough=True)) as other, self.transaction() as database:
             present = {lesson_id for (lesson_id,) in database.execute("SELECT id FROM lessons")}
             lessons = other.execute(

@@ -37,4 +37,5 @@ MODULE = ModuleSpec(
         Port("blobs:o", "Bottle", "((x y size)) as motionCUT gives it, while there is an object."),
     ),
     "icub_objects.motion.module:MotionSegmenter",
+    needs=(("img:i",),),
 )

@@ -14,7 +14,8 @@ _PART = "part-"
 @dataclass(frozen=True)
 class Application:
     executables: list[str]
-    connections: list[tuple[str, str]]
+    connections: dict[tuple[str, str], str]
+    """Each source and target, with the carrier."""
 
 
 def folder() -> Path:
@@ -37,9 +38,12 @@ def read(path: Path) -> Application:
     root = ElementTree.parse(path)
     executables = [name.text or "" for name in root.iterfind("module/name")]
     links = root.iterfind("connection")
-    connections = [(link.findtext("from", ""), link.findtext("to", "")) for link in links]
+    connections = {
+        (link.findtext("from", ""), link.findtext("to", "")): link.findtext("protocol", "tcp")
+        for link in links
+    }
     for name in root.iterfind("application/name"):
         part = read(path.with_name(f"{name.text}.xml"))
         executables += part.executables
-        connections += part.connections
+        connections |= part.connections
     return Application(executables, connections)

@@ -7,16 +7,17 @@ import yarp
 
 from icub_objects.errors import UserError
 from icub_objects.ports import applications
-from icub_objects.ports.channels import ask
+from icub_objects.ports.channels import ask, is_there
 from icub_objects.ports.spec import all_specs
 
 _MICROPHONE = "/microphone/audio:o"
 _SILENT_DB, _CLIPPING_DB = -70, -0.1
 _OPTIONAL = "/cartesianController/"
-# A stage is starved if nothing reaches any of its ports. Each chain is named by its first such.
+_PATIENCE_S = 2.0
+# When a stage is starved, so are those after it, and only the first is worth naming.
 _CHAINS = (
-    (("motionSegmenter", "img:i"), ("featureExtractor", "views:i"), ("rlsClassifier", "views:i")),
-    (("stereoDepth", "left:i"), ("stereoDepth", "right:i"), ("stereoDepth", "head:i")),
+    ("motionSegmenter", "featureExtractor", "rlsClassifier", "objectViewer", "gazeFollower"),
+    ("stereoDepth", "objectDiscoverer", "sceneKeeper"),
 )
 
 
@@ -32,7 +33,7 @@ def examine(platform: str | None, statuses: dict[str, dict]) -> Iterator[Finding
         for name in ([platform] if platform else applications.platforms())
     }
     ports = {port for app in candidates.values() for link in app.connections for port in link}
-    present = set(filter(yarp.Network.exists, ports))
+    present = set(filter(is_there, ports))
     if not platform and "/objectTeacher/rpc" not in present and len(present) < 2:
         yield Finding(True, "no application is running")
         return
@@ -44,19 +45,37 @@ def examine(platform: str | None, statuses: dict[str, dict]) -> Iterator[Finding
     application = candidates[platform]
     for module in (spec.name for spec in all_specs() if spec.name in application.executables):
         try:
-            status = statuses[module] = dict(ask(f"/{module}/rpc", "status", timeout_s=3))
+            status = statuses[module] = dict(ask(f"/{module}/rpc", "status", timeout_s=_PATIENCE_S))
             yield Finding(not status["fault"], f"{module}: {status['fault'] or 'running'}")
         except UserError as error:
-            yield Finding(False, f"{error}: start {module} in yarpmanager, or `run {platform}`")
+            verb = "restart" if is_there(f"/{module}/rpc") else "start"
+            yield Finding(False, f"{error}: {verb} {module} in yarpmanager, or `run {platform}`")
+            present = {port for port in present if not port.startswith(f"/{module}/")}
     yield from dict.fromkeys(_connections(application, present))
     if "speechListener" in statuses and _MICROPHONE in present:
         yield _microphone(statuses["speechListener"])
-    for chain in _CHAINS:
-        for module, port in (link for link in chain if link[0] in statuses):
-            if not (rate_hz := dict(statuses[module]["rates_hz"])[port]):
-                yield Finding(False, f"nothing reaches /{module}/{port}: mend what feeds it")
-                break
-            yield Finding(True, f"/{module}/{port} gets {rate_hz:.0f} frames a second")
+    hand, table = _CHAINS
+    yield from _flow(hand, statuses)
+    if statuses.get("stageCamera", {}).get("table", True):  # without one it sends no depth
+        yield from _flow(table, statuses)
+
+
+def _flow(chain: tuple[str, ...], statuses: dict[str, dict]) -> Iterator[Finding]:
+    needs = {spec.name: spec.needs for spec in all_specs()}
+    for module in (name for name in chain if name in statuses):
+        status = statuses[module]
+        for port in status["starved"]:
+            yield Finding(False, f"nothing reaches /{module}/{port}: mend what feeds it")
+        if status["starved"]:
+            return
+        if not status.get("ready", True):
+            yield Finding(
+                False, f"{module} is still loading, which can take minutes the first time"
+            )
+            return
+        rates_hz, (needed, *_) = dict(status["rates_hz"]), needs[module]
+        port = max(needed, key=rates_hz.__getitem__)
+        yield Finding(True, f"/{module}/{port} gets {rates_hz[port]:.0f} frames a second")
 
 
 def _connections(application: applications.Application, present: set[str]) -> Iterator[Finding]:
@@ -75,7 +94,7 @@ def _connections(application: applications.Application, present: set[str]) -> It
 
 def _microphone(status: dict) -> Finding:
     level = f"the microphone peaks at {status['level_db']:.0f} dB"
-    if not dict(status["rates_hz"])["audio:i"]:
+    if status["starved"]:
         return Finding(False, "no sound arrives: send startRecording_RPC to /microphone/rpc")
     if status["level_db"] < _SILENT_DB:
         return Finding(False, f"{level}, which is silence: unmute it, or choose another input")
@@ -87,7 +106,7 @@ def _microphone(status: dict) -> Finding:
 def _linked(source: str, target: str) -> bool:
     # YARP counts a connection only if it has the carrier that is asked about.
     style = yarp.ContactStyle()
-    style.quiet = True
+    style.quiet, style.timeout = True, _PATIENCE_S
     for style.carrier in ("fast_tcp", "tcp", "udp", "mcast"):
         if yarp.Network.isConnected(source, target, style):
             return True

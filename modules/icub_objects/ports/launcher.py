@@ -1,12 +1,15 @@
-"""Starting and stopping an application through yarpmanager."""
+"""Starting an application through yarpmanager, keeping it running, and stopping it."""
 
 import os
 import shutil
 import subprocess
 import sysconfig
+import threading
 import time
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Self
 from xml.etree import ElementTree
@@ -15,21 +18,45 @@ import psutil
 import yarp
 
 from icub_objects.errors import UserError
-from icub_objects.ports import applications
-from icub_objects.ports.channels import ask
-from icub_objects.ports.spec import all_specs
+from icub_objects.ports import applications, registry
+from icub_objects.ports.channels import ask, is_there
+from icub_objects.ports.network import NameServer, name_server_answers
+from icub_objects.ports.spec import STOPPED, all_specs
+from icub_objects.ports.tether import tethered_group
 
 _VIEW_PART = "icub-objects-part-view.xml"
 _STARTING_S = 120
 _STOPPING_S = 10
+_REGISTERING_S = 1.5  # for the modules to tell a new name server of their ports
+_RESTARTS_A_MINUTE = 3
 
 Options = Mapping[str, Mapping[str, object]]
+
+
+@dataclass
+class Running:
+    process: psutil.Process
+    command: list[str]
+    restarts: list[float] = field(default_factory=list)
+
+    @property
+    def is_alive(self) -> bool:
+        with suppress(psutil.NoSuchProcess):
+            return self.process.is_running() and self.process.status() != psutil.STATUS_ZOMBIE
+        return False
 
 
 class Launch:
     """A running application, as a context manager. `options` are by module, then by name."""
 
-    def __init__(self, platform: str, scratch: Path, options: Options, window: bool) -> None:
+    def __init__(
+        self,
+        platform: str,
+        scratch: Path,
+        options: Options,
+        window: bool,
+        own_server: NameServer | None = None,
+    ) -> None:
         # A copy, so that options reach modules on any node and the window can be left out.
         folder = shutil.copytree(applications.folder(), scratch / "applications")
         for path in folder.glob("*.xml"):
@@ -39,58 +66,104 @@ class Launch:
         self._modules = [s.name for s in all_specs() if s.name in self.application.executables]
         self._log = scratch / "faults.log"
         self._log.touch()
-        self._log_position = 0
-        self._processes: set[psutil.Process] = set()
+        self._log_position, self._own_server = 0, own_server
+        self._environment = os.environ | {
+            "ICUB_OBJECTS_LOG": str(self._log),
+            "PATH": os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]]),
+        }
+        self._children: list[subprocess.Popen] = []
+        self._running: dict[str, Running] = {}
+        self._stopped: set[str] = set()
+        self._server_is_new, self._ending = threading.Event(), threading.Event()
 
     def __enter__(self) -> Self:
-        path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
-        self._manager = subprocess.Popen(
-            ["yarpmanager-console", "--application", self._file.name, "--silent"],
-            cwd=self._file.parent,
-            env=os.environ | {"ICUB_OBJECTS_LOG": str(self._log), "PATH": path},
-            stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            text=True,
-            start_new_session=True,  # Ctrl-C is ours to handle, in order
-        )
-        try:
-            self._order(f"connect {self._connection_ids()}", "run")
-        except BaseException:
-            self.__exit__()
-            raise
+        with ExitStack() as stack:
+            stack.callback(lambda: [child.wait() for child in self._children])
+            self._group = stack.enter_context(tethered_group())
+            command = ["yarpmanager-console", "--application", self._file.name, "--silent"]
+            self._manager = self._spawn(command)
+            stack.callback(self._stop)
+            registry.after_each_restart(self._server_is_new.set, self._ending)
+            self._wire(yarp.Network.connect)
+            self._order("run")
+            self._stack = stack.pop_all()
         return self
 
-    def _connection_ids(self) -> str:
-        return " ".join(map(str, range(len(self.application.connections))))
+    def _spawn(self, command: list[str]) -> subprocess.Popen:
+        self._children.append(
+            subprocess.Popen(
+                command,
+                cwd=self._file.parent,
+                env=self._environment,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                text=True,
+                process_group=self._group,
+            )
+        )
+        return self._children[-1]
+
+    def _wire(self, verb: Callable) -> None:
+        """Make or remove the persistent connections.
+
+        The manager's `disconnect` would leave them on the user's name server.
+        """
+        style = yarp.ContactStyle()
+        style.persistent, style.quiet, style.timeout = True, True, 2
+        for link, style.carrier in self.application.connections.items():
+            verb(*link, style)
 
     def _order(self, *lines: str) -> None:
-        print(*lines, sep="\n", file=self._manager.stdin, flush=True)
+        with suppress(BrokenPipeError):
+            os.write(self._manager.stdin.fileno(), "".join(f"{line}\n" for line in lines).encode())  # type: ignore[union-attr]
 
-    def processes(self) -> list[psutil.Process]:
-        """The modules that run on this machine."""
-        children = psutil.Process(self._manager.pid).children(recursive=True)
-        self._processes.update(children)
-        return children
+    def processes(self) -> dict[str, psutil.Process]:
+        """Our modules that run on this machine."""
+        if len(self._running) < len(self._modules) and self._manager.poll() is None:
+            for process in psutil.Process(self._manager.pid).children():
+                with suppress(psutil.Error):
+                    command = process.cmdline()
+                    for name in {Path(word).name for word in command[:2]} & {*self._modules}:
+                        self._running.setdefault(name, Running(process, command))
+        return {name: each.process for name, each in self._running.items() if each.is_alive}
 
-    def new_faults(self) -> str:
-        """What the modules have reported since the last call."""
-        faults = self._log.read_bytes()[self._log_position :]
-        self._log_position += len(faults)
-        return faults.decode(errors="replace")
+    def tend(self) -> Iterator[str]:
+        """Restart whatever has crashed. Gives what the modules have reported, and what was done."""
+        if self._own_server:
+            self._own_server.revive()
+        if self._server_is_new.is_set():
+            self._server_is_new.clear()
+            time.sleep(_REGISTERING_S)
+            self._wire(yarp.Network.connect)
+            yield "The name server was restarted, and has been given the connections again."
+        alive = self.processes()  # before the log, where a module that is gone has had its say
+        with self._log.open("rb") as log:
+            log.seek(self._log_position)
+            lines, self._log_position = log.read().decode(errors="replace").splitlines(), log.tell()
+        yield from lines
+        self._stopped |= {name for name in self._modules if f"{name}: {STOPPED}" in lines}
+        for name in self._running.keys() - alive.keys() - self._stopped:
+            yield from self._restart(name)
+
+    def _restart(self, name: str) -> Iterator[str]:
+        running, now = self._running[name], time.monotonic()
+        running.restarts = [at for at in running.restarts if now - at < 60]
+        if len(running.restarts) >= _RESTARTS_A_MINUTE:
+            self._stopped.add(name)
+            yield f"{name} keeps failing, so it is left stopped."
+        elif name_server_answers() and not self._server_is_new.is_set():
+            running.restarts.append(now)
+            running.process = psutil.Process(self._spawn(running.command).pid)
+            yield f"{name} has died, and is being started again."
 
     def wait_until(self, condition: Callable[[], object], what: str, limit_s: float) -> None:
         """Raise as soon as a module has died, or once the time is up."""
         deadline = time.monotonic() + limit_s
         while not condition():
-            self.processes()
+            alive = self.processes()
             fault = self._log.read_text(errors="replace").strip().rpartition("\n")[2]
-            died = fault.partition(":")[0] in self._modules and not any(
-                fault.partition(":")[0] == Path(word).name
-                for process in self.processes()
-                for word in _command_line(process)[:2]
-            )
-            if died:
+            if fault.partition(":")[0] in {*self._modules} - alive.keys():
                 raise UserError(fault)
             if time.monotonic() > deadline:
                 raise UserError(f"{what} within {limit_s:g} s" + (f"; {fault}" if fault else ""))
@@ -98,8 +171,7 @@ class Launch:
 
     def wait_for_modules(self) -> None:
         for name in self._modules:
-            answers = lambda: yarp.Network.exists(f"/{name}/rpc")  # noqa: B023, E731
-            self.wait_until(answers, f"{name} did not start", _STARTING_S)
+            self.wait_until(partial(is_there, f"/{name}/rpc"), f"{name} did not start", _STARTING_S)
 
     def wait_for_answers(self, limit_s: float = _STARTING_S) -> None:
         """Wait until camera frames come out of the classifier."""
@@ -110,24 +182,22 @@ class Launch:
             limit_s,
         )
 
-    def __exit__(self, *_: object) -> None:
-        with suppress(psutil.NoSuchProcess):
-            self.processes()
-        # Persistent connections would outlive us on the user's name server.
-        with suppress(BrokenPipeError):
-            self._order("stop", f"disconnect {self._connection_ids()}", "exit", "yes")
+    def _stop(self) -> None:
+        self._ending.set()
+        # All at once: the manager takes its time, and knows nothing of those that were restarted.
+        for process in self.processes().values():
+            with suppress(psutil.NoSuchProcess):
+                process.terminate()
+        self._order("stop", "exit", "yes")
         with suppress(subprocess.TimeoutExpired):
-            self._manager.communicate(timeout=_STOPPING_S)
-        with suppress(ProcessLookupError):
-            os.killpg(self._manager.pid, 9)
-        self._manager.wait()
-        psutil.wait_procs(list(self._processes), timeout=1)
+            self._manager.wait(_STOPPING_S)
+        deadline = time.monotonic() + _STOPPING_S
+        while any(each.is_alive for each in self._running.values()) and time.monotonic() < deadline:
+            time.sleep(0.02)
+        self._wire(yarp.Network.disconnect)
 
-
-def _command_line(process: psutil.Process) -> list[str]:
-    with suppress(psutil.Error):
-        return process.cmdline()
-    return []
+    def __exit__(self, *_: object) -> None:
+        self._stack.close()
 
 
 def _adapt(path: Path, options: Options, empty: bool) -> None:

@@ -1,6 +1,5 @@
 """The base of every module: settings, ports, threads, RPC, signals and faults."""
 
-import inspect
 import math
 import os
 import queue
@@ -8,8 +7,6 @@ import signal
 import sys
 import threading
 import time
-import traceback
-from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -17,15 +14,15 @@ from typing import Any
 
 import yarp
 
-from icub_objects.errors import UserError, suggest
-from icub_objects.ports.channels import Client, Server, Stream, open_port, start_network
-from icub_objects.ports.commands import Vocab, command
-from icub_objects.ports.options import Settings, convert, read_ini
+from icub_objects.errors import UserError
+from icub_objects.ports.channels import Client, Server, Stream, is_there, open_port, start_network
+from icub_objects.ports.commands import Commands, Vocab, command
+from icub_objects.ports.options import Settings, read_ini
 from icub_objects.ports.paths import data_folder
-from icub_objects.ports.spec import CONTEXT, ModuleSpec, report
+from icub_objects.ports.spec import CONTEXT, ENDING_SIGNALS, ModuleSpec, report_end
+from icub_objects.ports.vitals import Faults, Meter
 from icub_objects.ports.wire import fill_bottle, read_bottle
 
-_RATE_WINDOW_S = 2.0
 _PATIENCE_S = 1.5
 _CLOSING_S = 5.0
 _OUTBOX_MESSAGES = 100
@@ -52,18 +49,12 @@ class Module[S: Settings](yarp.RFModule):
         self._outboxes: dict[str, Callable[[Any, yarp.Stamp | None], None]] = {}
         self._rpc, self._servers, self._started = yarp.Port(), list[Server](), False
         self._threads: list[threading.Thread] = []
-        self._arrivals: dict[str, deque[float]] = {}
-        self._wrong_since = math.inf
-        self._delays_ms: dict[str, float] = {}
-        self._fault, self._fault_at = "", 0.0
-        self._commands = {
-            name: getattr(self, name)
-            for name, member in inspect.getmembers(type(self))
-            if getattr(member, "is_command", False)
-        }
+        self._meters: dict[str, Meter] = {}
+        self._faults, self._wrong_since = Faults(spec.name), math.inf
+        self._commands = Commands(self)
         # RFModule's own handlers would run Python code from inside a C signal handler.
-        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-            signal.signal(number, lambda *_: self.stopModule())
+        for number in ENDING_SIGNALS:
+            signal.signal(number, lambda *_: self.stopModule() if self._started else sys.exit(0))
 
     @classmethod
     def launch(cls, spec: ModuleSpec, texts: dict[str, str]) -> None:
@@ -85,10 +76,13 @@ class Module[S: Settings](yarp.RFModule):
         try:
             module._open()
             module.runModule()
+            report_end(spec.name)
         finally:
             module._close()
 
     def _open(self) -> None:
+        if is_there(f"{self.prefix}/rpc"):
+            raise UserError(f"{self.prefix} is already running; stop it, or give another --name")
         for port in self._spec.ports:
             name = f"{self.prefix}/{port.name}"
             if port.is_client:
@@ -105,7 +99,7 @@ class Module[S: Settings](yarp.RFModule):
     def _close(self) -> None:
         self.stopping.set()
         # A peer that has frozen can block a port for ever, and all that matters is on the disk.
-        watchdog = threading.Timer(_CLOSING_S, os._exit, [int(sys.exception() is not None)])
+        watchdog = threading.Timer(_CLOSING_S, os._exit, [isinstance(sys.exception(), Exception)])
         watchdog.daemon = True
         watchdog.start()
         self._rpc.close()
@@ -139,7 +133,7 @@ class Module[S: Settings](yarp.RFModule):
         """Answer requests on a further port, in another program's protocol."""
 
         def guarded(request: list) -> list:
-            with self.surviving():
+            with self.surviving(port):
                 return respond(request)
             return ["The request failed; the log says why."]
 
@@ -151,16 +145,11 @@ class Module[S: Settings](yarp.RFModule):
 
     def listen(self, port: str, handle: Callable[[Any, yarp.Stamp], None]) -> None:
         """Call `handle` with each message and its envelope, on a thread of its own."""
-        arrivals = self._arrivals[port] = deque(maxlen=512)
-        self._delays_ms[port] = 0.0
+        meter = self._meters[port] = Meter()
 
         def guarded(read: Callable[[], Any], stamp: yarp.Stamp) -> None:
-            arrivals.append(arrived := time.monotonic())
-            with self.surviving():
+            with meter.timing(), self.surviving(port):
                 handle(read(), stamp)
-            self._delays_ms[port] += 0.1 * (
-                1e3 * (time.monotonic() - arrived) - self._delays_ms[port]
-            )
 
         self._streams[port].listen(guarded)
 
@@ -178,15 +167,13 @@ class Module[S: Settings](yarp.RFModule):
         self._threads[-1].start()
 
     @contextmanager
-    def surviving(self) -> Iterator[None]:
-        """One bad message must not end a module, nor flood the log."""
+    def surviving(self, port: str = "") -> Iterator[None]:
+        """One bad message must not end a module."""
         try:
             yield
         except Exception as error:
-            if str(error) != self._fault and not self.stopping.is_set():
-                known = isinstance(error, UserError)
-                report(self._spec.name, str(error) if known else traceback.format_exc())
-            self._fault, self._fault_at = str(error), time.monotonic()
+            if not self.stopping.is_set():
+                self._faults.note(error, port)
 
     def complain(self, message: str | None) -> None:
         """Raise if this has been wrong for a while, and not just as ports connect. None clears."""
@@ -208,14 +195,15 @@ class Module[S: Settings](yarp.RFModule):
         waiting: queue.Queue = queue.Queue(_OUTBOX_MESSAGES)
 
         def post(value: Any, stamp: yarp.Stamp | None) -> None:
-            with self.surviving():
+            with self.surviving(port):
                 if waiting.full():
-                    raise UserError(f"a reader of {port} is stuck, so messages are being dropped")
+                    raise UserError("a reader is stuck, so messages are being dropped")
                 waiting.put((value, stamp))
 
         def deliver() -> None:
             while True:
-                self._streams[port].write(*waiting.get())
+                with self.surviving(port):
+                    self._streams[port].write(*waiting.get())
 
         threading.Thread(target=deliver, daemon=True).start()
         return post
@@ -225,12 +213,11 @@ class Module[S: Settings](yarp.RFModule):
             raise UserError(f"{self._spec.name} is shutting down")
         return self._clients[port]
 
-    def call(self, port: str, *request: Any) -> list:
-        return self.client(port).call(*request)
+    def call(self, port: str, *request: Any, timeout_s: float = 10.0) -> list:
+        return self.client(port).call(*request, timeout_s=timeout_s)
 
     def silent_s(self, port: str) -> float:
-        arrivals = self._arrivals[port]
-        return time.monotonic() - arrivals[-1] if arrivals else float("inf")
+        return self._meters[port].silent_s
 
     def respond(self, request: yarp.Bottle, reply: yarp.Bottle) -> bool:
         # An exception that left this method would abort the process.
@@ -239,54 +226,32 @@ class Module[S: Settings](yarp.RFModule):
             fill_bottle(reply, self.reply_to(str(verb), arguments))
         except Exception as error:
             if not isinstance(error, UserError | OSError):
-                report(self._spec.name, traceback.format_exc())
+                self._faults.note(error, "rpc")
             reply.clear()
             fill_bottle(reply, ["nack", str(error)])
         return True
 
     def reply_to(self, verb: str, arguments: list) -> list:
         many = [Vocab("many")] if verb == "help" else []  # makes `yarp rpc` print one item a line
-        return [*many, "ack", *self._dispatch(verb, arguments)]
-
-    def _dispatch(self, verb: str, arguments: list) -> list:
-        if verb not in self._commands:
-            raise UserError(f"there is no command {verb!r}{suggest(verb, self._commands)}")
-        method = self._commands[verb]
-        signature = inspect.signature(method)
-        try:
-            bound = signature.bind(*arguments).arguments
-        except TypeError:
-            raise UserError(f"usage: {_usage(verb, method)}") from None
-        values = []
-        for name, value in bound.items():
-            kind = signature.parameters[name].annotation
-            for item in value if isinstance(value, tuple) else [value]:
-                if isinstance(item, list) != (kind is list):
-                    raise UserError(f"usage: {_usage(verb, method)}")
-                values.append(item if kind is list else convert(name, str(item), kind))
-        return method(*values)
+        return [*many, "ack", *self._commands.run(verb, arguments)]
 
     @command
     def help(self) -> list:
         """List the commands."""
-        return [
-            f"{_usage(verb, method)}: {method.__doc__}" for verb, method in self._commands.items()
-        ]
+        return self._commands.help()
 
     @command
     def status(self) -> list:
-        """Reply with (key value) pairs: each input's rate and delay, a recent fault, and more."""
-        now = time.monotonic()
-        rates = [
-            [port, sum(now - at < _RATE_WINDOW_S for at in list(arrivals)) / _RATE_WINDOW_S]
-            for port, arrivals in self._arrivals.items()
+        """Reply with (key value) pairs: inputs' rates and delays, those starved, a fault, more."""
+        meters = self._meters
+        starved = [
+            ports[0] for ports in self._spec.needs if all(meters[p].is_starved for p in ports)
         ]
-        fault = self._fault if now - self._fault_at < 2 * _RATE_WINDOW_S else ""
-        delays = list(self._delays_ms.items())
         return [
-            ["rates_hz", rates],
-            ["delays_ms", delays],
-            ["fault", fault],
+            ["rates_hz", [[port, meter.rate_hz] for port, meter in meters.items()]],
+            ["delays_ms", [[port, meter.delay_ms] for port, meter in meters.items()]],
+            ["starved", starved],
+            ["fault", self._faults.recent],
             *self.details().items(),
         ]
 
@@ -309,11 +274,3 @@ class Module[S: Settings](yarp.RFModule):
         """End the module."""
         self.stopModule()
         return []
-
-
-def _usage(verb: str, method: Callable) -> str:
-    words = [verb]
-    for name, parameter in inspect.signature(method).parameters.items():
-        word = name.upper() + ("..." if parameter.kind is parameter.VAR_POSITIONAL else "")
-        words.append(word if parameter.default is parameter.empty else f"[{word}]")
-    return " ".join(words)

@@ -8,13 +8,16 @@ import struct
 import subprocess
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from typing import Self
 
 import psutil
 from platformdirs import user_state_path
 
 from icub_objects.errors import UserError
+from icub_objects.formats.tables import replacing
+from icub_objects.ports.tether import tethered_group
 
 _SIOCSIFFLAGS, _IFF_UP = 0x8914, 1
 
@@ -43,29 +46,46 @@ def _probe(user: int) -> list[str]:
     return ["unshare", "--net", *(["--map-root-user"] if user else []), "true"]
 
 
-@contextmanager
-def private_name_server(folder: Path) -> Iterator[dict[str, str]]:
-    """Run a name server on loopback, and point this process and its children at it."""
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    config = folder / "yarp-config"
-    config.mkdir()
-    (config / "yarp.conf").write_text(f"127.0.0.1 {port} yarp\n")
-    variables = {"YARP_CONFIG_HOME": str(config), "YARP_IP": "127.0.0.1", "YARP_NAMESPACE": "/root"}
-    os.environ.update(variables)
-    command = ["yarpserver", "--read", "--ip", "127.0.0.1", "--socket", str(port)]
-    quiet = subprocess.DEVNULL
-    server = subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet, process_group=0)
-    try:
-        while not _listens(port):
+class NameServer:
+    """Runs on loopback during a block, and points this process and its children at itself."""
+
+    def __init__(self, folder: Path) -> None:
+        # It numbers ports upwards from its own, and from 32768 outgoing connections take them.
+        self._port = next(port for port in range(20_000, 32_000, 1000) if not _listens(port))
+        (config := folder / "yarp-config").mkdir()
+        (config / "yarp.conf").write_text(f"127.0.0.1 {self._port} yarp\n")
+        self.variables = {
+            "YARP_CONFIG_HOME": str(config),
+            "YARP_IP": "127.0.0.1",
+            "YARP_NAMESPACE": "/root",
+        }
+        self.process: subprocess.Popen | None = None
+
+    def __enter__(self) -> Self:
+        os.environ.update(self.variables)
+        with ExitStack() as stack:
+            stack.callback(lambda: self.process and self.process.wait())
+            self._group = stack.enter_context(tethered_group())
+            self.revive()
+            self._stack = stack.pop_all()
+        return self
+
+    def revive(self) -> None:
+        """Start it, unless it is running."""
+        if self.process and self.process.poll() is None:
+            return
+        command = ["yarpserver", "--read", "--ip", "127.0.0.1", "--socket", str(self._port)]
+        quiet = subprocess.DEVNULL
+        self.process = server = subprocess.Popen(
+            command, stdin=quiet, stdout=quiet, stderr=quiet, process_group=self._group
+        )
+        while not _listens(self._port):
             if server.poll() is not None:
                 raise UserError(f"yarpserver ended at once, with status {server.returncode}")
             time.sleep(0.02)
-        yield variables
-    finally:
-        server.kill()
-        server.wait()
+
+    def __exit__(self, *_: object) -> None:
+        self._stack.close()
 
 
 def _listens(port: int) -> bool:
@@ -81,8 +101,8 @@ def _note_path() -> Path:
 def announced(platform: str, variables: dict[str, str]) -> Iterator[None]:
     """Leave a note by which `say` and `doctor` find the running application."""
     note = {"pid": os.getpid(), "started": psutil.Process().create_time()}
-    _note_path().parent.mkdir(parents=True, exist_ok=True)
-    _note_path().write_text(json.dumps(note | {"platform": platform, "variables": variables}))
+    with replacing(_note_path()) as scratch:
+        scratch.write_text(json.dumps(note | {"platform": platform, "variables": variables}))
     try:
         yield
     finally:
@@ -93,7 +113,8 @@ def join_announced() -> str | None:
     """Enter the network of the application that `run` started, and return its platform."""
     with suppress(FileNotFoundError, psutil.NoSuchProcess):
         note = json.loads(_note_path().read_text())
-        if abs(psutil.Process(note["pid"]).create_time() - note["started"]) < 2:
+        owner = psutil.Process(note["pid"])
+        if abs(owner.create_time() - note["started"]) < 2 and owner.status() != "zombie":
             for kind in ("user", "net"):
                 namespace = Path(f"/proc/{note['pid']}/ns/{kind}")
                 if not namespace.samefile(f"/proc/self/ns/{kind}"):

@@ -66,9 +66,14 @@ def convert(name: str, text: str, kind: Any) -> Any:
     try:
         if Path in (kind, *get_args(kind)):
             # yarpmanager splits parameters at spaces and expands `$`; a file URI survives both.
-            return Path.from_uri(text) if text.startswith("file:") else Path(text).expanduser()
+            path = Path.from_uri(text) if text.startswith("file:") else Path(text).expanduser()
+            if "\0" in str(path):
+                raise ValueError
+            return path
+        if kind is int and abs(int(text)) >= 2**63:  # beyond both YARP and SQLite
+            raise ValueError
         return _BOOLEANS[text.lower()] if kind is bool else kind(text)
-    except (KeyError, ValueError):
+    except (KeyError, ValueError, RuntimeError):
         wanted = {bool: "true or false", int: "a whole number", float: "a number"}.get(kind)
         raise UserError(f"{name} must be {wanted or 'a path'}, not {text!r}") from None
 

@@ -3,15 +3,19 @@
 import argparse
 import importlib.util
 import os
+import signal
 import sys
+from contextlib import suppress
 from dataclasses import dataclass
-from importlib.metadata import distribution
+from functools import cache
 from typing import Literal, NamedTuple, NoReturn
 
 from icub_objects.errors import UserError, suggest
 from icub_objects.ports.options import Settings
 
 CONTEXT = "icub-objects"
+ENDING_SIGNALS = signal.SIGINT, signal.SIGTERM, signal.SIGHUP
+STOPPED = "stopped on request"
 
 
 class Port(NamedTuple):
@@ -51,9 +55,13 @@ class ModuleSpec:
     ports: tuple[Port, ...]
     implementation: str
     """The RFModule, as `package.module:Class`."""
+    needs: tuple[tuple[str, ...], ...] = ()
+    """Groups of inputs. It is starved unless a stream reaches one port of each."""
 
     def main(self) -> NoReturn:
         """The executable."""
+        for number in ENDING_SIGNALS:  # until there is a port to close
+            signal.signal(number, lambda *_: os._exit(0))
         try:
             texts = self._parse(sys.argv[1:])
             use_one_thread()
@@ -102,17 +110,35 @@ def require_yarp() -> None:
         )
 
 
+def quiet_yarp() -> None:
+    """Call it before importing YARP, to be spared a line for each port that opens."""
+    os.environ.setdefault("YARP_QUIET", "1")
+    require_yarp()
+
+
 def report(module: str, message: str) -> None:
-    """Tell the user of a fault."""
-    line = f"{module}: {message}\n"
+    """Tell the user of a fault. A full disk or a closed terminal must not make another of it."""
+    _log(module, message)
+    with suppress(OSError):
+        os.write(2, f"{module}: {message}\n".encode(errors="replace"))
+
+
+def report_end(module: str) -> None:
+    """Tell the launcher that this is no crash."""
+    _log(module, STOPPED)
+
+
+def _log(module: str, message: str) -> None:
     # yarpmanager-console swallows what modules print, so the launcher asks for a copy.
     if log := os.environ.get("ICUB_OBJECTS_LOG"):
-        with open(log, "a", encoding="utf-8", errors="replace") as file:
-            file.write(line)
-    sys.stderr.write(line)
+        with suppress(OSError), open(log, "a", encoding="utf-8", errors="replace") as file:
+            file.write(f"{module}: {message}\n")
 
 
+@cache
 def all_specs() -> list[ModuleSpec]:
     """The modules, as pyproject.toml lists their executables."""
+    from importlib.metadata import distribution  # slow enough to delay `--help`
+
     points = distribution("icub-objects").entry_points
     return [p.load().__self__ for p in points if p.attr.endswith(".main")]

@@ -11,11 +11,12 @@ import yarp
 
 from icub_objects.errors import UserError
 from icub_objects.geometry.boxes import Box
-from icub_objects.geometry.clouds import Intrinsics
+from icub_objects.geometry.clouds import MAX_POINTS, Intrinsics
 from icub_objects.geometry.solids import Shape, Solid
 from icub_objects.geometry.views import MASK_PX, Answer, Progress, Sight, View
 from icub_objects.ports.commands import Vocab
 
+_MAX_DEPTH = 32  # of lists in lists; no message has as many, and the stack would overflow
 _FLOAT_IMAGES = yarp.ImageFloat, yarp.ImageRgbFloat
 _INTRINSICS = "focalLengthX", "focalLengthY", "principalPointX", "principalPointY"
 
@@ -28,7 +29,7 @@ def fill_bottle(bottle: yarp.Bottle, values: Iterable[Any]) -> yarp.Bottle:
         elif isinstance(value, str):
             bottle.addString(value.encode(errors="replace").decode())
         elif isinstance(value, int | np.integer):
-            bottle.addInt32(int(value))
+            (bottle.addInt32 if abs(int(value)) < 2**31 else bottle.addInt64)(int(value))
         elif isinstance(value, float | np.floating):
             bottle.addFloat64(float(value))
         else:
@@ -36,15 +37,15 @@ def fill_bottle(bottle: yarp.Bottle, values: Iterable[Any]) -> yarp.Bottle:
     return bottle
 
 
-def read_bottle(bottle: yarp.Bottle) -> list:
-    return [_read_value(bottle.get(index)) for index in range(bottle.size())]
+def read_bottle(bottle: yarp.Bottle, depth: int = 0) -> list:
+    return [_read_value(bottle.get(index), depth) for index in range(bottle.size())]
 
 
-def _read_value(value: yarp.Value) -> Any:
+def _read_value(value: yarp.Value, depth: int) -> Any:
     if value.isString():
         return value.asString()
     if value.isList():
-        return read_bottle(value.asList())
+        return read_bottle(value.asList(), depth + 1) if depth < _MAX_DEPTH else []
     if value.isInt32() or value.isInt64():
         return value.asInt64()
     if value.isFloat64() or value.isFloat32():
@@ -61,6 +62,8 @@ def pixels(image: yarp.Image) -> np.ndarray:
     height, width, size = image.height(), image.width(), image.getPixelSize()
     if height * width == 0:
         raise UserError("an empty picture arrived")
+    if height * width > MAX_POINTS:
+        raise UserError(f"{width}x{height} is over the limit of {MAX_POINTS // 10**6} megapixels")
     kind = np.dtype(np.float32 if isinstance(image, _FLOAT_IMAGES) else np.uint8)
     raw = _memory_at(image.getRawImage(), height * image.getRowSize())
     shape, strides = (
@@ -132,25 +135,39 @@ def unpack_sight(message: list) -> Sight:
         entries = dict(message)
         lesson = Progress(*entries["lesson"]) if "lesson" in entries else None
         views = [_unpack_view(dict(view)) for view in entries["views"]]
-        return Sight(views, entries["mark"], entries["features"], lesson, entries.get("frame", ""))
-    except (KeyError, TypeError, ValueError) as error:
-        raise UserError(f"a message is not a list of views: {error!r}") from error
+        mark, features_id = str(entries["mark"]), str(entries["features"])
+        return Sight(views, mark, features_id, lesson, str(entries.get("frame", "")))
+    except (KeyError, TypeError, ValueError, OverflowError) as error:
+        cause = f"{error} is missing" if isinstance(error, KeyError) else error
+        raise UserError(f"a message is not a list of views: {cause}") from error
 
 
 def _unpack_view(entries: dict) -> View:
     crop, mask, vector = (
         unpack_array(entries[key]) if key in entries else None for key in ("crop", "mask", "vector")
     )
-    if vector is not None and not abs(np.linalg.norm(vector) - 1) < 1e-3:
+    if vector is not None and not (
+        vector.ndim == 1 and vector.dtype.kind == "f" and abs(np.linalg.norm(vector) - 1) < 1e-3
+    ):
         raise ValueError("a vector must be finite and of unit length")
-    if mask is not None and mask.shape != (MASK_PX, MASK_PX):
-        raise ValueError(f"a mask must be {MASK_PX} pixels square")
-    answer = Answer(*entries["answer"]) if "answer" in entries else None
+    if mask is not None and (mask.shape, mask.dtype) != ((MASK_PX, MASK_PX), np.uint8):
+        raise ValueError(f"a mask must be {MASK_PX} bytes square")
     crop = np.empty((0, 0, 3), np.uint8) if crop is None else crop
-    box, moving = Box(*entries["box"]), bool(entries["moving"])
+    if (crop.shape[2:], crop.dtype) != ((3,), np.uint8):
+        raise ValueError("a crop must have three bytes a pixel")
+    answer = Answer(*entries["answer"]) if "answer" in entries else None
+    box, moving = Box(*map(int, entries["box"])), bool(entries["moving"])
     shape = _unpack_shape(entries) if "points_m" in entries else None
     return View(
-        entries["track"], box, crop, mask, moving, vector, answer, shape, entries.get("rivals", ())
+        int(entries["track"]),
+        box,
+        crop,
+        mask,
+        moving,
+        vector,
+        answer,
+        shape,
+        entries.get("rivals", ()),
     )
 
 

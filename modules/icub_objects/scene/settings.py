@@ -50,4 +50,5 @@ MODULE = ModuleSpec(
         Port("collector:rpc", "Bottle", "To objectsPropertiesCollector's rpc. Optional."),
     ),
     "icub_objects.scene.module:SceneKeeper",
+    needs=(("views:i",),),
 )

@@ -43,4 +43,5 @@ MODULE = ModuleSpec(
         Port("heard:o", "Bottle", "text verdict, for all that was heard.", lossless=True),
     ),
     "icub_objects.speech.module:SpeechListener",
+    needs=(("audio:i",),),
 )

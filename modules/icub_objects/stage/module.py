@@ -58,7 +58,8 @@ class StageCamera(Camera[StageSettings]):
             )
 
     def details(self) -> dict[str, object]:
-        return {"showing": self._stage.showing, "things": self._stage.thing_names}
+        stage = self._stage
+        return {"showing": stage.showing, "things": stage.thing_names, "table": stage.table_is_set}
 
     @command
     def show(self, thing: str) -> list:

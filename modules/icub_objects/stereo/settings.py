@@ -29,4 +29,5 @@ MODULE = ModuleSpec(
         Port("img:o", "ImageRgb", "The undistorted left picture, on the same pixels."),
     ),
     "icub_objects.stereo.module:StereoDepth",
+    needs=(("left:i",), ("right:i",), ("head:i",)),
 )

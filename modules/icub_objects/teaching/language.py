@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Collection
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -96,7 +97,7 @@ class Language:
         readings.sort(key=lambda r: bool(r.name) and sound_key(r.name) not in spellings)
         for kind, name, new_name in readings:
             if kind == "spell":
-                return Intent("correct", sound_key(name))
+                return Intent("correct", sound_key(name)) if sound_key(name) else Intent()
             most_words = _MAX_BARE_NAME_WORDS if kind == "name" else _MAX_NAME_WORDS
             plain_word = kind == "teach_bare" and name.islower() and name not in self.things
             counted = kind == "name" and name.lower().partition(" ")[0] in self._quantities
@@ -124,6 +125,7 @@ class Language:
         return self.replies[key].format(**values)
 
 
+@lru_cache(2**14)  # each candidate transcript is held against every known name
 def sound_key(text: str) -> str:
     """What is left of a text when it is spoken: "Tea-pot" and "teapot" have the same."""
     return "".join(c for c in text.casefold() if unicodedata.category(c)[0] in "LNMS")

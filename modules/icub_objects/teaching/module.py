@@ -40,6 +40,12 @@ class ObjectTeacher(Module[TeacherSettings]):
         self.listen("intents:i", self._on_intent)
         self.listen("sentences:i", self._on_sentence)
         self.repeat(self._send_names, period_s=2.0)  # a listener may start at any time
+        self.repeat(self._own_up, period_s=1.0)
+
+    def _own_up(self) -> None:
+        if not self.stopping.wait(1.0):  # until those who listen have connected
+            with suppress(UserError):  # the classifier is not up yet
+                self._teacher.own_up()
 
     def _speak(self, sentence: str) -> None:
         self.send("text:o", None, lambda: [sentence])

@@ -12,6 +12,7 @@ from urllib.parse import quote
 from icub_objects.errors import UserError
 from icub_objects.learning.lesson import FEWEST_VIEWS
 from icub_objects.memory.names import clean_name
+from icub_objects.ports.commands import Unanswered
 from icub_objects.teaching.language import Language
 from icub_objects.teaching.robot_hand import RobotHand
 from icub_objects.teaching.settings import TeacherSettings
@@ -25,6 +26,10 @@ _ANSWER_FRAMES = 8
 _ANSWER_LIMIT_S = 2.0
 _CORRECTABLE_S = 120.0  # after that, "no" is about something else
 _NAMES_SPOKEN = 8
+
+
+class _Fruitless(UserError):
+    """A lesson has ended with nothing to store, though nothing failed. Holds the reply's key."""
 
 
 class Reply(NamedTuple):
@@ -59,6 +64,7 @@ class Teacher:
         self._words, self._prompt = language.reply, prompt
         self._lesson_lock = threading.Lock()
         self._cancelled = threading.Event()
+        self._owning_up, self._has_owned_up = threading.Lock(), False
         self._undos: list[Undo] = []
         self._subject: Lesson | Literal["answer"] | None = None  # what a correction is about
         self._subject_at = 0.0
@@ -85,22 +91,39 @@ class Teacher:
     def teach(self, name: str, settings: TeacherSettings) -> Reply:
         """Run a whole lesson. It returns once the lesson is on the disk."""
         with self._busy_with(name := clean_name(name)), self._held(settings):
+            mark, views = self._gather(settings)
+            name = self.lesson_name  # it may have been corrected meanwhile
             try:
-                (mark,) = self._segmenter("mark")
-                self._classifier("begin", name, mark, settings.lesson_views)
-                if settings.holder == "robot":
-                    views = self._watch_hand(mark)
-                else:
-                    self._prompt(self._words("show", name=name))
-                    views = self._watch(mark, settings)
-                name = self.lesson_name  # it may have been corrected meanwhile
                 (lesson_id,) = self._classifier("commit", mark, name)
-            except UserError:
-                with suppress(UserError):  # the classifier drops it by itself if this fails
-                    self._classifier("abandon")
-                raise
+            except UserError as error:
+                key = "unsure" if isinstance(error, Unanswered) else "interrupted"
+                raise UserError(self._words(key, name=name, cause=error)) from error
             self._note_lesson(lesson_id, name)
         return Reply(self._words("learned", name=name), (name, views))
+
+    def _gather(self, settings: TeacherSettings) -> tuple[str, int]:
+        """The lesson's mark, and its number of views."""
+        try:
+            self.own_up()
+            (mark,) = self._segmenter("mark")
+            self._classifier("begin", self.lesson_name, mark, settings.lesson_views)
+            if settings.holder == "robot":
+                return mark, self._watch_hand(mark)
+            self._prompt(self._words("show", name=self.lesson_name))
+            return mark, self._watch(mark, settings)
+        except UserError as error:
+            with suppress(UserError):  # the classifier drops it by itself if this fails
+                self._classifier("abandon")
+            key = error.args[0] if isinstance(error, _Fruitless) else "interrupted"
+            raise UserError(self._words(key, name=self.lesson_name, cause=error)) from error
+
+    def own_up(self) -> None:
+        """Once, before the first lesson: say so if an earlier teacher died during one."""
+        with self._owning_up:
+            if not self._has_owned_up:
+                for name in self._classifier("abandon"):
+                    self._prompt(self._words("restarted", name=name))
+                self._has_owned_up = True
 
     def _watch_hand(self, mark: str) -> int:
         """The hand finishes its movement even if the lesson is cancelled."""
@@ -111,8 +134,7 @@ class Teacher:
                 views = self._classifier("progress", mark, self.lesson_name)[0]
             exploring.result()
         if self._cancelled.is_set() or views < FEWEST_VIEWS:
-            key = "cancelled" if self._cancelled.is_set() else "saw_too_little"
-            raise UserError(self._words(key, name=self.lesson_name))
+            raise _Fruitless("cancelled" if self._cancelled.is_set() else "saw_too_little")
         return views
 
     def learn(self, name: str, views: list) -> Reply:
@@ -146,8 +168,7 @@ class Teacher:
         views = 0
         started = seen_at = prompt_from = time.monotonic()
         while not self._cancelled.wait(_POLL_S):
-            name = self.lesson_name
-            gathered, in_view, anything = self._classifier("progress", mark, name)
+            gathered, in_view, anything = self._classifier("progress", mark, self.lesson_name)
             now = time.monotonic()
             if gathered != views:
                 views, prompt_from = gathered, now
@@ -156,16 +177,14 @@ class Teacher:
             gone = views > 0 and now - seen_at > _GONE_S
             if views >= settings.lesson_views or gone or now - started > settings.lesson_limit_s:
                 if views < FEWEST_VIEWS:
-                    raise UserError(
-                        self._words("saw_too_little" if views else "saw_nothing", name=name)
-                    )
+                    raise _Fruitless("saw_too_little" if views else "saw_nothing")
                 return views
             if now - prompt_from > _STALLED_S and (in_view or not views):
                 self._prompt(
                     self._words("turn" if views else "move" if anything else "see_nothing")
                 )
                 prompt_from = now + _STALLED_S
-        raise UserError(self._words("cancelled", name=self.lesson_name))
+        raise _Fruitless("cancelled")
 
     def cancel(self) -> Reply:
         if not (name := self.lesson_name):

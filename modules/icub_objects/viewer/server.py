@@ -26,7 +26,7 @@ _COMMANDS = {
 
 
 class Robot(Protocol):
-    def call(self, port: str, *request: Any) -> list: ...
+    def call(self, port: str, *request: Any, timeout_s: float = ...) -> list: ...
     def state(self) -> dict: ...
     def picture_jpeg(self) -> bytes: ...
     def health(self) -> dict: ...
@@ -84,7 +84,7 @@ def application(robot: Robot, token: str) -> web.Application:
     @routes.get("/export")
     async def export(request: web.Request) -> web.StreamResponse:
         async with exporting:
-            (size,) = await asyncio.to_thread(robot.call, "classifier:rpc", "export")
+            (size,) = await asyncio.to_thread(robot.call, "classifier:rpc", "export", timeout_s=600)
             name = {"Content-Disposition": 'attachment; filename="memory.sqlite"'}
             response = web.StreamResponse(headers=name)
             response.content_length = left = int(size)  # so that a broken download is seen as one

@@ -31,4 +31,5 @@ MODULE = ModuleSpec(
         Port("img:o", "ImageRgb", "The annotated picture, for yarpview."),
     ),
     "icub_objects.viewer.module:ObjectViewer",
+    needs=(("img:i",), ("views:i",)),
 )

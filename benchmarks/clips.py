@@ -1,11 +1,13 @@
 """The labelled motion clips, and the measure of boxes on them."""
 
 import csv
+from itertools import cycle, islice
 from pathlib import Path
 
 import cv2
 import numpy as np
 
+from icub_objects.formats.clips import Clip
 from icub_objects.geometry.boxes import Box
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
@@ -37,3 +39,13 @@ def score(clip: Path, boxes: dict[int, Box]) -> tuple[float, float]:
             (x, y), (left, top, right, bottom) = box.centre, truth.xyxy
             results.append((100 * (left <= x <= right and top <= y <= bottom), box.iou(truth)))
     return tuple(np.mean(results, 0))
+
+
+def long_video(data: Path, path: Path) -> Path:
+    """A minute of 640x480, from real iCub footage played back and forth."""
+    frames = [cv2.resize(f[..., ::-1], (640, 480)) for f in Clip(data / "motion" / "icub-book")]
+    writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"mp4v"), 30, (640, 480))
+    for frame in islice(cycle(frames + frames[::-1]), 1800):
+        writer.write(frame)
+    writer.release()
+    return path

@@ -11,7 +11,6 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from icub_objects.cli.session import quiet_yarp
 from icub_objects.geometry.boxes import Box
 from icub_objects.ports import network
 
@@ -19,8 +18,7 @@ from icub_objects.ports import network
 @contextmanager
 def own_network() -> Iterator[None]:
     network.isolate()
-    quiet_yarp()
-    with tempfile.TemporaryDirectory() as folder, network.private_name_server(Path(folder)):
+    with tempfile.TemporaryDirectory() as folder, network.NameServer(Path(folder)):
         from icub_objects.ports.channels import start_network
 
         start_network()

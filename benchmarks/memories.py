@@ -9,7 +9,7 @@ from icub_objects.cli.shared import progress
 from icub_objects.features.extractor import Extractor
 from icub_objects.features.settings import ExtractorSettings
 from icub_objects.formats.pictures import find_pictures, read_picture
-from icub_objects.geometry.views import whole_view
+from icub_objects.geometry.crops import whole_view
 from icub_objects.learning import offline
 from icub_objects.memory.store import Memory
 from icub_objects.teaching.language import Language

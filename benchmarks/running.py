@@ -61,16 +61,22 @@ class Running:
         yield
         took_s = time.perf_counter() - start
         cores = {name: (used - before[name]) / took_s for name, used in self.cpu_s().items()}
-        cores.pop("replayCamera", None)  # it stands for a camera, and spends its time on files
+        camera = sum(cores.pop(name, 0) for name in ("replayCamera", "stageCamera"))
         busiest = ", ".join(f"{n} {cores[n]:.2f}" for n in sorted(cores, key=cores.get)[:-4:-1])
         if rate_hz:
             delays_ms = np.percentile(1e3 * np.array(self.frames)[:, 1], [50, 99, 100])
             note = "delay: median {:.0f}, 99 % {:.0f}, worst {:.0f} ms".format(*delays_ms)
             show(f"{title}: answers", len(self.frames) / took_s, "Hz", note, least=0.97 * rate_hz)
-        show(f"{title}: load", sum(cores.values()), "cores", busiest, most=most_cores)
+        show(
+            f"{title}: load",
+            sum(cores.values()),
+            "cores",
+            f"{busiest}; the camera {camera:.2f} more",
+            most=most_cores,
+        )
 
     def show_memory(self, title: str) -> None:
-        """Of all that `run` starts, with what it has in common with this process."""
+        """Of all that `run` starts, but a voice."""
         processes = psutil.Process().children(recursive=True)
         peaks_kb = [
             int(line.split()[1])

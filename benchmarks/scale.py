@@ -13,7 +13,7 @@ from benchmarks.figures import seconds, show
 from icub_objects.features.extractor import Extractor
 from icub_objects.features.settings import ExtractorSettings
 from icub_objects.formats.pictures import find_pictures, read_picture
-from icub_objects.geometry.views import whole_view
+from icub_objects.geometry.crops import whole_view
 from icub_objects.learning.learner import Learner
 from icub_objects.memory.store import Memory
 

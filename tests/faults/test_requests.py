@@ -9,8 +9,8 @@ import pytest
 from icub_objects.geometry.views import Sight
 from icub_objects.ports.channels import connected_to
 from icub_objects.ports.commands import Vocab
+from icub_objects.ports.messages import pack_array, pack_sight
 from icub_objects.ports.spec import all_specs
-from icub_objects.ports.wire import pack_array, pack_sight
 from tests.builders import views
 from tests.rig import Rig, every_module, status
 

@@ -13,7 +13,7 @@ import yarp
 
 from icub_objects.geometry.views import Sight
 from icub_objects.ports.channels import Stream, ask, overhearing
-from icub_objects.ports.wire import pack_sight
+from icub_objects.ports.messages import pack_sight
 from tests.builders import cli, table_cloud, vectors, views
 from tests.rig import Rig, every_module, status, until
 

@@ -5,7 +5,7 @@ from icub_objects.errors import UserError
 from icub_objects.features.extractor import Extractor
 from icub_objects.features.settings import ExtractorSettings
 from icub_objects.formats.pictures import find_pictures
-from icub_objects.geometry.views import whole_view
+from icub_objects.geometry.crops import whole_view
 from icub_objects.learning import offline
 from icub_objects.memory.store import Memory
 

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from icub_objects.geometry.boxes import Box
-from icub_objects.geometry.views import MASK_PX, MAX_CROP_PX, cut_view
+from icub_objects.geometry.crops import MAX_CROP_PX, cut_view
+from icub_objects.geometry.views import MASK_PX
 
 
 @pytest.mark.parametrize(

@@ -116,3 +116,17 @@ def test_training_writes_weights_that_the_segmenter_runs(tmp_path, staged):
     command = [sys.executable, "-m", "icub_objects.motion.training", tmp_path, "--out", tmp_path]
     subprocess.run([*command, "--steps", "2"], check=True)
     assert len(list(map(Segmenter(tmp_path / "segmenter.onnx").find, frames))) == 5
+
+
+def test_a_noisy_still_scene_costs_no_network_pass_until_something_is_shown(staged):
+    segmenter, rng, passes = Segmenter(), np.random.default_rng(0), []
+    network = segmenter._network
+    segmenter._network = lambda cues: passes.append(1) or network(cues)
+
+    def find(picture):
+        noisy = picture.colour * rng.normal(1, 0.005) + rng.normal(0, 8, picture.colour.shape)
+        return segmenter.find(noisy.clip(0, 255).astype(np.uint8))
+
+    assert not any(find(staged("")[0]) for _ in range(160))
+    assert len(passes) < 70
+    assert all([find(picture) for picture in staged("mug")][30:])

@@ -7,9 +7,9 @@ import pytest
 import yarp
 
 from icub_objects.errors import UserError
-from icub_objects.geometry.views import whole_view
+from icub_objects.geometry.crops import whole_view
 from icub_objects.ports.channels import ask
-from icub_objects.ports.wire import unpack_sight
+from icub_objects.ports.messages import unpack_sight
 from tests.rig import until
 
 

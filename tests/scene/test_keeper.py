@@ -11,7 +11,7 @@ from icub_objects.geometry.solids import Shape, Solid
 from icub_objects.geometry.views import Answer, Sight
 from icub_objects.ports.channels import ask
 from icub_objects.ports.commands import Vocab
-from icub_objects.ports.wire import pack_sight
+from icub_objects.ports.messages import pack_sight
 from icub_objects.scene.keeper import Keeper
 from tests.builders import views
 from tests.rig import until

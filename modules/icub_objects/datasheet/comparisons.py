@@ -14,7 +14,8 @@ from icub_objects.features.settings import ExtractorSettings
 from icub_objects.formats.datasets import Frame, evenly
 from icub_objects.formats.pictures import read_picture
 from icub_objects.geometry.boxes import Box
-from icub_objects.geometry.views import MASK_PX, View, whole_view
+from icub_objects.geometry.crops import whole_view
+from icub_objects.geometry.views import MASK_PX, View
 
 # The paper's 220 and 120 pixels, as shares of its pictures' height.
 _CROPS = {"Whole picture": None, "Wide crop": 220 / 240, "Tight crop": 120 / 240, "True box": 0}

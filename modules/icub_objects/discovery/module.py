@@ -19,8 +19,8 @@ from icub_objects.geometry.clouds import BACKGROUND, FIRST_OBJECT, Cloud, Intrin
 from icub_objects.geometry.history import History
 from icub_objects.geometry.views import Sight
 from icub_objects.ports.commands import Vocab, command
+from icub_objects.ports.messages import pack_sight, unpack_intrinsics
 from icub_objects.ports.module import Module, yield_to_frames
-from icub_objects.ports.wire import pack_sight, unpack_intrinsics
 
 _PAIRING_S = 0.1
 _REPEAT_S = 0.5  # of a still scene's result, since silence would mean a fault

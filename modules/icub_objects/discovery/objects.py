@@ -9,9 +9,10 @@ from scipy.spatial import KDTree
 
 from icub_objects.geometry.boxes import Box
 from icub_objects.geometry.clouds import BACKGROUND, FIRST_OBJECT, Cloud
+from icub_objects.geometry.crops import cut_view
 from icub_objects.geometry.planes import heights_m, main_plane
 from icub_objects.geometry.solids import Shape, fit_solid
-from icub_objects.geometry.views import View, cut_view
+from icub_objects.geometry.views import View
 
 _SAMPLE = 400  # points of an object that its box is fitted to
 

@@ -18,7 +18,8 @@ from natsort import natsorted
 from icub_objects.errors import UserError
 from icub_objects.formats.pictures import find_pictures, read_picture
 from icub_objects.geometry.boxes import Box
-from icub_objects.geometry.views import View, cut_view, whole_view
+from icub_objects.geometry.crops import cut_view, whole_view
+from icub_objects.geometry.views import View
 from icub_objects.memory.file import FILE_NAME
 from icub_objects.memory.store import Memory
 

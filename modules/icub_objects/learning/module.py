@@ -20,9 +20,9 @@ from icub_objects.learning.settings import ClassifierSettings
 from icub_objects.memory.names import clean_name
 from icub_objects.memory.store import GIVEN, Memory
 from icub_objects.ports.commands import command
+from icub_objects.ports.messages import pack_sight, unpack_array, unpack_sight
 from icub_objects.ports.module import Module, yield_to_frames
 from icub_objects.ports.spec import report
-from icub_objects.ports.wire import pack_sight, unpack_array, unpack_sight
 
 _MOST_VIEWS = 1000
 _SILENCE_S = 2.0
@@ -71,7 +71,9 @@ class RlsClassifier(Module[ClassifierSettings], Browsing, Linear):
         self.listen("views:i", lambda message, stamp: self._classify(_described(message), stamp))
         self.listen("features:i", self._on_features)
         self.listen("table:i", self._on_table)
-        self.repeat(self._maintain, period_s=0.05)
+        self.repeat(
+            self._maintain, lambda: 0.2 if self._learner.rls and not self._running else 0.05
+        )
         self.repeat(self._tidy, period_s=1.0)
 
     def _on_features(self, message: list, stamp: yarp.Stamp) -> None:

@@ -13,7 +13,8 @@ import numpy as np
 from icub_objects.errors import UserError
 from icub_objects.features.extractor import Extractor
 from icub_objects.formats.pictures import read_picture
-from icub_objects.geometry.views import Answer, Sight, View, whole_view
+from icub_objects.geometry.crops import whole_view
+from icub_objects.geometry.views import Answer, Sight, View
 from icub_objects.learning import snapshot
 from icub_objects.learning.filter import TemporalFilter
 from icub_objects.learning.learner import Learner

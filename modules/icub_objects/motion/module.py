@@ -14,8 +14,8 @@ from icub_objects.motion.recording import Recording
 from icub_objects.motion.segmenter import Found, Segmenter
 from icub_objects.motion.settings import SegmenterSettings
 from icub_objects.ports.commands import command
+from icub_objects.ports.messages import pack_sight
 from icub_objects.ports.module import Module
-from icub_objects.ports.wire import pack_sight
 
 _MOTIONCUT_NODE_PX = 6  # it counts a blob's size in the nodes of a grid with this step
 

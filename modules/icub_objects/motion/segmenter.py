@@ -10,7 +10,8 @@ import cv2
 import numpy as np
 
 from icub_objects.geometry.boxes import Box
-from icub_objects.geometry.views import View, cut_view
+from icub_objects.geometry.crops import cut_view
+from icub_objects.geometry.views import View
 from icub_objects.motion.cues import (
     FINE_WH,
     TEXTURE,
@@ -30,7 +31,7 @@ _PEAK_TO_START, _PEAK_TO_KEEP = 0.8, 0.5
 _SMALLEST_PX = 12  # at FINE_WH
 _PROOF_LAGS = (2, 7)  # frames back, for quick and for slow motion
 _COAST_FRAMES = 5  # a track outlives its evidence by this much, as behind a passing hand
-_MOVING_FRAMES = 6
+_MOVING_FRAMES, _FRAMES_TO_DOZE = 6, 60
 _HOLD_FRAMES = 1000  # half a minute at 33 Hz; after that a thing has been put down, not paused
 _MOVES_TO_HOLD, _LIKENESS_TO_HOLD = 5, 0.6
 _LOYALTY = 2.0  # how much heavier another blob must be to take over
@@ -106,13 +107,16 @@ class Segmenter:
         self._greys: deque[np.ndarray] = deque(maxlen=max(_PROOF_LAGS) + 1)
         self._track: Track | None = None
         self._picture: np.ndarray | None = None
+        self._empty_frames = 0
         self._mask = np.zeros(FINE_WH[::-1], np.float32)
 
     def find(self, frame: np.ndarray) -> Found | None:
         """Take a (height, width, 3) uint8 RGB frame."""
         fine = shrink(frame)
         picture = halve(fine)
-        if self._picture is not None and _is_same(picture, self._picture):
+        self._empty_frames = 0 if self._track else self._empty_frames + 1
+        dozing = self._empty_frames > _FRAMES_TO_DOZE
+        if self._picture is not None and _is_same(picture, self._picture, dozing):
             if self._track:
                 self._track.still_frames += 1
                 self._track.missed_frames += self._track.missed_frames > 0
@@ -214,8 +218,11 @@ def _rests(track: Track, picture: np.ndarray, inside: np.ndarray) -> bool:
     return unchanged(picture, track.picture, track.now_to_then, inside)
 
 
-def _is_same(picture: np.ndarray, before: np.ndarray) -> bool:
-    return bool(np.count_nonzero(cv2.absdiff(picture, before) > 6) < 3)
+def _is_same(picture: np.ndarray, before: np.ndarray, dozing: bool) -> bool:
+    """While `dozing`, a poor camera's noise and a lamp's flicker are no change either."""
+    change = cv2.absdiff(picture, before)
+    usual = cv2.norm(change, cv2.NORM_L1) / change.size if dozing else 0
+    return bool(np.count_nonzero(change > min(24, max(6, round(6 * usual)))) < 3)
 
 
 def _is_cut(picture: np.ndarray, before: np.ndarray) -> bool:

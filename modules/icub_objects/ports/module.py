@@ -52,9 +52,10 @@ class Module[S: Settings](yarp.RFModule):
         self._meters: dict[str, Meter] = {}
         self._faults, self._wrong_since = Faults(spec.name), math.inf
         self._commands = Commands(self)
+        self._told_to_end: queue.SimpleQueue = queue.SimpleQueue()  # safe in a signal handler
         # RFModule's own handlers would run Python code from inside a C signal handler.
         for number in ENDING_SIGNALS:
-            signal.signal(number, lambda *_: self.stopModule() if self._started else sys.exit(0))
+            signal.signal(number, lambda *_: self.quit() if self._started else sys.exit(0))
 
     @classmethod
     def launch(cls, spec: ModuleSpec, texts: dict[str, str]) -> None:
@@ -121,7 +122,8 @@ class Module[S: Settings](yarp.RFModule):
 
     def updateModule(self) -> bool:
         # The work is on threads that block on their ports; this one only waits for the end.
-        return not self.stopping.wait(0.2)
+        self._told_to_end.get()
+        return False
 
     def start(self) -> None:
         raise NotImplementedError
@@ -272,5 +274,5 @@ class Module[S: Settings](yarp.RFModule):
     @command
     def quit(self) -> list:
         """End the module."""
-        self.stopModule()
+        self._told_to_end.put(None)
         return []

@@ -15,7 +15,7 @@ from icub_objects.geometry.head import eye_poses, head_pose
 from icub_objects.geometry.views import Sight
 from icub_objects.ports.commands import command
 from icub_objects.ports.joints import BodyModule
-from icub_objects.ports.wire import pack_sight, unpack_sight
+from icub_objects.ports.messages import pack_sight, unpack_sight
 from icub_objects.scene.collector import Collector, properties
 from icub_objects.scene.keeper import Keeper
 from icub_objects.scene.settings import KeeperSettings

@@ -12,8 +12,8 @@ from icub_objects.errors import UserError
 from icub_objects.formats.clips import Clip
 from icub_objects.geometry.head import joints
 from icub_objects.ports.commands import command
+from icub_objects.ports.messages import pack_intrinsics
 from icub_objects.ports.module import Module
-from icub_objects.ports.wire import pack_intrinsics
 from icub_objects.stage.settings import CameraSettings, ReplaySettings, StageSettings
 
 _RANGE_M = 1.15  # of the depth camera, which takes in the table and not the shelves

@@ -20,6 +20,10 @@ _PLACES_M = [(-0.1, 0.44), (0.1, 0.46), (0, 0.63), (-0.24, 0.62), (0.24, 0.63), 
 _PLACES_M += [(0.22, 0.42), (0, 0.33), (-0.15, 0.8), (0.15, 0.8)]
 
 
+def _to_camera(gaze_deg: tuple) -> np.ndarray:
+    return rotation(x=-np.radians(gaze_deg[0])) @ rotation(y=np.radians(gaze_deg[1]))
+
+
 class Stage:
     """The same seed and the same calls give the same frames."""
 
@@ -73,18 +77,19 @@ class Stage:
             bodies.append(body.moved(rotation(y=self._rng.uniform(-0.8, 0.8)), place))
         self._table = bodies if names else []
 
-    def _backdrop(self, gaze_deg: tuple, to_camera: np.ndarray) -> Picture:
+    def _backdrop(self, gaze_deg: tuple) -> Picture:
         table = self._table
         if self._room is None or self._room[1] != gaze_deg or self._room[2] is not table:
-            picture = self._renderer.blank()
+            picture, to_camera = self._renderer.blank(), _to_camera(gaze_deg)
             picture.colour[:] = 150
             labels = [BACKGROUND, BACKGROUND, *range(FIRST_ON_TABLE, 255)]
             for body, label in zip([self._shelves, *table], labels, strict=False):
                 self._renderer.draw(picture, body, to_camera, np.zeros(3), label)
             self._room = picture, gaze_deg, table
-        return self._room[0].copy()
+        return self._room[0]
 
     def step(self, elapsed_s: float) -> Picture:
+        """The next picture, which must not be changed: a still scene gives the same one again."""
         self._time_s += elapsed_s
         if self._reach == 0 and self._held != self._wanted:
             self._held = self._wanted
@@ -93,9 +98,9 @@ class Stage:
         direction = 1 if self._held and self._held == self._wanted else -1
         self._reach = min(1, max(0, self._reach + direction * elapsed_s / _REACH_S))
         gaze_deg = self.gaze_deg
-        to_camera = rotation(x=-np.radians(gaze_deg[0])) @ rotation(y=np.radians(gaze_deg[1]))
-        picture = self._backdrop(gaze_deg, to_camera)
+        picture = self._backdrop(gaze_deg)
         if self._reach > 0:
+            picture, to_camera = picture.copy(), _to_camera(gaze_deg)
             x, y, z, pitch, _, roll = np.sin(self._phases + self._speeds * self._time_s)
             lowered = 0.4 * (1 - self._reach) ** 2
             position = to_camera @ (

@@ -12,9 +12,9 @@ from icub_objects.geometry.change import Change
 from icub_objects.geometry.history import History
 from icub_objects.ports.commands import command
 from icub_objects.ports.joints import BodyModule
+from icub_objects.ports.messages import pack_intrinsics
 from icub_objects.ports.module import yield_to_frames
 from icub_objects.ports.options import convert
-from icub_objects.ports.wire import pack_intrinsics
 from icub_objects.stereo.calibration import Calibration
 from icub_objects.stereo.depth import Depth, depth_of
 from icub_objects.stereo.settings import StereoSettings

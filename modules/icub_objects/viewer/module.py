@@ -16,8 +16,8 @@ from icub_objects.errors import UserError
 from icub_objects.geometry.boxes import Box
 from icub_objects.geometry.views import Answer, Sight, View
 from icub_objects.ports import health
+from icub_objects.ports.messages import unpack_sight
 from icub_objects.ports.module import Module, yield_to_frames
-from icub_objects.ports.wire import unpack_sight
 from icub_objects.viewer import server
 from icub_objects.viewer.drawing import annotate
 from icub_objects.viewer.guard import is_loopback

@@ -6,6 +6,7 @@ Cold is a first run with no compiled kernels, and warm the median of the next. M
 import os
 import shutil
 import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -17,15 +18,22 @@ from benchmarks import clips, discovery, memories
 from benchmarks.figures import show
 from icub_objects.ports.spec import all_specs
 
+# A child's peak starts from its parent's, so a small process has to be the parent.
+_MEASURE = """
+import os, sys, time
+start = time.perf_counter()
+quiet = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
+child = os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ, file_actions=quiet)
+_, status, usage = os.wait4(child, 0)
+print(time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e6)
+sys.exit(bool(status))
+"""
 
-def run(command: list, environment: dict) -> tuple[float, float]:
+
+def run(command: list, environment: dict) -> tuple[float, ...]:
     """Seconds, and megabytes at the peak."""
-    start = time.perf_counter()
-    process = subprocess.Popen(command, stdin=-3, stdout=-3, env=environment)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise subprocess.CalledProcessError(status, command)
-    return time.perf_counter() - start, usage.ru_maxrss / 1e3
+    measured = [sys.executable, "-Sc", _MEASURE, *command]
+    return tuple(map(float, subprocess.check_output(measured, stdin=-3, env=environment).split()))
 
 
 def first_answer_s(environment: dict, *options: object) -> float:
@@ -71,7 +79,7 @@ def main(data: Path = clips.DATA, scratch: Path = memories.SCRATCH) -> None:
         short, long = data / "icub-sim/show-green-can", clips.long_video(data, folder / "long.mp4")
         time_it("segment, a short 320x240 clip", "segment", short, "--out", out / "a.csv")
         time_it("segment, a minute of 640x480", "segment", long, "--out", out / "a.csv", runs=1)
-        many = data / "recognition/icub-vislab"
+        many = data / "recognition/icub-vislab/stick"
         pictures = sorted(many.rglob("*.jpg"))
         count, one, table = len(pictures), pictures[0], ("--out", out / "a.csv")
         time_it("teach, a picture", "teach", one, "--memory", new)
@@ -116,6 +124,7 @@ def main(data: Path = clips.DATA, scratch: Path = memories.SCRATCH) -> None:
             time_it(
                 f"discover, {title}", "discover", cloud, "--out", out, runs=1, cold="14" in title
             )
+        time_it("discover, 65 scenes", "discover", data / "rgbd/mosd/test", "--out", out, runs=1)
         time_it("train, 20 steps", "train", "--steps", 20, "--draws", 10, "--out", out, runs=1)
         alone = "--compare", "none", "--out", out
         time_it(f"datasheet, {count} pictures", "datasheet", many, *alone, runs=1)

@@ -37,5 +37,5 @@ def test_real_objects_are_named_from_new_angles(data, extractor, tmp_path):
         offline.teach_pictures(memory, pictures("equator"), extractor)
         model = offline.load_model(memory, extractor)
         asked = pictures("mid")
-        answers = {p: model.answer(offline.picture_view(p, extractor).vector) for p in asked}
+        answers = dict(zip(asked, offline.recognize_pictures(model, asked, extractor), strict=True))
     assert np.mean([answer.best == path.parent.name for path, answer in answers.items()]) > 0.9

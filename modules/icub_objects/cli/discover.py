@@ -34,8 +34,9 @@ def discover(
     from icub_objects.discovery.methods import load_method
     from icub_objects.discovery.objects import describe
     from icub_objects.discovery.results import write_results
-    from icub_objects.discovery.scoring import summarise, table, tally
-    from icub_objects.formats.scenes import find_scenes
+    from icub_objects.discovery.scoring import Tally, summarise, table, tally
+    from icub_objects.formats.scenes import Scene, find_scenes
+    from icub_objects.networks.pool import side_by_side
 
     if not inputs:
         raise UserError("give at least one cloud file or scene folder")
@@ -45,21 +46,28 @@ def discover(
         first, second, *_ = (scene.path for scene in scenes if scene.name == name)
         raise UserError(f"{first} and {second} would share {out / name}; run them separately")
     label, subsets, failed = load_method(method, weights), defaultdict(list), 0
-    for scene in progress(scenes, "Discovering"):
+
+    def work_on(scene: Scene) -> tuple[int, Tally | None] | UserError:
         try:
             cloud = scene.read()
         except UserError as error:
+            return error
+        found = describe(cloud, labels := label(cloud))
+        write_results(out / scene.name, cloud, labels, found)
+        return len(found), None if cloud.labels is None else tally(cloud.labels, labels)
+
+    results = side_by_side(work_on, progress(scenes, "Discovering"))
+    for scene, result in zip(scenes, results, strict=True):
+        if isinstance(result, UserError):
             if len(scenes) == 1:
-                raise
-            print(f"icub-objects: {error}", file=sys.stderr)
+                raise result
+            print(f"icub-objects: {result}", file=sys.stderr)
             failed += 1
             continue
-        labels = label(cloud)
-        found = describe(cloud, labels)
-        write_results(out / scene.name, cloud, labels, found)
-        print(f"{scene.name}: {len(found)} object{'s' * (len(found) != 1)} in {out / scene.name}")
-        if cloud.labels is not None:
-            subsets[scene.subset].append(tally(cloud.labels, labels))
+        count, score = result
+        print(f"{scene.name}: {count} object{'s' * (count != 1)} in {out / scene.name}")
+        if score is not None:
+            subsets[scene.subset].append(score)
     if subsets:
         everything = {"all": [each for group in subsets.values() for each in group]}
         scores = {name: summarise(group) for name, group in (subsets | everything).items() if name}

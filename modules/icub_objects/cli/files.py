@@ -18,9 +18,10 @@ def segment(clip: Path, /, *, out: Path) -> None:
     """
     from icub_objects.formats.clips import Clip
     from icub_objects.motion.segmenter import Segmenter
+    from icub_objects.networks.pool import side_by_side
 
     frames = Clip(clip)
-    results = map(Segmenter().find, progress(frames, "Segmenting"))
+    results = side_by_side(Segmenter().find, progress(frames, "Segmenting"), 1)  # beside decoding
     rows = [(index, *found.box) for index, found in enumerate(results) if found]
     write_csv(out, ("frame", "x", "y", "w", "h"), rows)
     print(f"Found an object in {len(rows)} of {len(frames)} frames; wrote {out}")
@@ -92,10 +93,8 @@ def recognize(
             store = stack.enter_context(Memory(memory, "visitor"))
         known = offline.load_model(store, extractor)
         if frames is None:
-            views = (
-                (p, offline.picture_view(p, extractor)) for p in progress(pictures, "Recognising")
-            )
-            answers = [(str(file), known.answer(view.rows[0])) for file, view in views]
+            found = offline.recognize_pictures(known, progress(pictures, "Recognising"), extractor)
+            answers = list(zip(map(str, pictures), found, strict=True))
         else:
             indexed = offline.recognize_clip(known, progress(frames, "Recognising"), extractor)
             answers = [(frames.frame_name(index), answer) for index, answer in indexed]

@@ -22,14 +22,15 @@ def hear(
     """
     from icub_objects.errors import UserError
     from icub_objects.formats.sound import read_sound
+    from icub_objects.networks.pool import side_by_side
     from icub_objects.speech.recogniser import Recogniser
 
     if not wav:
         raise UserError("give at least one sound file")
     names = [name.strip() for name in known.split(",") if name.strip()]
     recogniser = Recogniser(ListenerSettings(model, language))
-    for path in wav:
-        text, (intent, name, new_name), _ = recogniser.hear_recording(*read_sound(path), names)
+    heard = side_by_side(lambda path: recogniser.hear_recording(*read_sound(path), names), wav)
+    for path, (text, (intent, name, new_name), _) in zip(wav, heard, strict=True):
         line = {
             "file": str(path),
             "text": text,

@@ -10,6 +10,7 @@ import numpy as np
 from icub_objects.errors import UserError
 from icub_objects.formats.datasets import Frame, Take
 from icub_objects.formats.tables import replacing
+from icub_objects.networks.pool import side_by_side
 
 type Progress = Callable[[Iterable, str], Iterable]
 type Vectors = dict[str, np.ndarray]
@@ -46,7 +47,7 @@ class Source:
         path = self._cache and self._cache / f"{digest.hexdigest()[:32]}.npy"
         if path and path.exists():
             return np.load(path)
-        vectors = np.array([self._describe(frame) for frame in frames], np.float32)
+        vectors = np.array(list(side_by_side(self._describe, frames)), np.float32)
         if path:
             with replacing(path) as scratch:
                 np.save(scratch, vectors)

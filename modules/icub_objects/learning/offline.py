@@ -4,8 +4,9 @@ import heapq
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from functools import partial
 from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 
 import numpy as np
@@ -24,25 +25,20 @@ from icub_objects.learning.settings import ClassifierSettings
 from icub_objects.memory.names import clean_name
 from icub_objects.memory.store import Memory
 from icub_objects.motion.segmenter import Segmenter
+from icub_objects.networks.pool import side_by_side
 
 _MOST_CLIP_VIEWS = 200
 
 
-def picture_view(path: Path, extractor: Extractor) -> View:
-    view = whole_view(read_picture(path))
-    return replace(view, vector=extractor.describe(view))
-
-
-def _to_teach(views: Iterable[View], extractor: Extractor) -> list[View]:
-    return [view.with_versions(extractor.versions(view)) for view in views]
+def _to_teach(view: View, extractor: Extractor) -> View:
+    return view.with_versions(extractor.versions(view))
 
 
 def clip_views(frames: Iterable[np.ndarray], extractor: Extractor) -> Iterator[list[View]]:
     """Each frame's described views."""
     segmenter = Segmenter()
-    for frame in frames:
-        found = segmenter.find(frame)
-        yield extractor.describe_sight(Sight([found.view(frame)] if found else [])).views
+    sights = (Sight([f.view(frame)] if (f := segmenter.find(frame)) else []) for frame in frames)
+    return (sight.views for sight in side_by_side(extractor.describe_sight, sights))
 
 
 def teach_pictures(
@@ -50,11 +46,16 @@ def teach_pictures(
 ) -> dict[str, int]:
     """Store a lesson for each folder, all or none. Return the number of pictures by name."""
     counts: dict[str, int] = defaultdict(int)
+
+    def described(path: Path) -> tuple[Path, View]:
+        view = _to_teach(whole_view(read_picture(path)), extractor)
+        return Path(os.path.abspath(path)).parent, view
+
     with memory.transaction():
         # One folder at a time, so that a large data set is never in memory whole.
-        for folder, files in groupby(pictures, lambda path: Path(os.path.abspath(path)).parent):
+        for folder, group in groupby(side_by_side(described, pictures), itemgetter(0)):
             label = clean_name(folder.name if name is None else name)
-            views = _to_teach((whole_view(read_picture(path)) for path in files), extractor)
+            views = [view for _, view in group]
             memory.add_lesson(label, views, extractor.features_id)
             counts[memory.names()[memory.find(label)]] += len(views)
     return counts
@@ -76,7 +77,8 @@ def teach_clip(
     best = max((lesson.views for lesson in lessons), key=len, default=[])
     if len(best) < FEWEST_VIEWS:
         raise UserError(f"no object is moved about in the clip, so {name!r} was not learned")
-    memory.add_lesson(name, _to_teach(best, extractor), extractor.features_id)
+    views = list(side_by_side(partial(_to_teach, extractor=extractor), best))
+    memory.add_lesson(name, views, extractor.features_id)
     return len(best)
 
 
@@ -94,6 +96,15 @@ def settle(memory: Memory, extractor: Extractor) -> None:
         load_model(memory, extractor)
     else:
         memory.relearn(extractor.features_id, extractor.versions)
+
+
+def recognize_pictures(
+    model: Model, pictures: Iterable[Path], extractor: Extractor
+) -> Iterator[Answer]:
+    vectors = side_by_side(
+        lambda path: extractor.describe(whole_view(read_picture(path))), pictures
+    )
+    return map(model.answer, vectors)
 
 
 def recognize_clip(

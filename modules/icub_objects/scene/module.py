@@ -6,9 +6,9 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-import cv2
 import numpy as np
 import yarp
+from scipy.spatial.transform import Rotation
 
 from icub_objects.errors import UserError
 from icub_objects.geometry.head import eye_poses, head_pose
@@ -56,7 +56,8 @@ class SceneKeeper(BodyModule[KeeperSettings]):
             return eye_poses(settings.head, head_deg, torso_deg)[0]
         mounting = np.eye(4)
         mounting[:3] = np.c_[
-            cv2.Rodrigues(np.radians(settings.mounting[3:]))[0], settings.mounting[:3]
+            Rotation.from_rotvec(settings.mounting[3:], degrees=True).as_matrix(),
+            settings.mounting[:3],
         ]
         return head_pose(settings.head, head_deg, torso_deg) @ mounting
 

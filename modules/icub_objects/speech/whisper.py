@@ -1,6 +1,6 @@
 """Whisper on short utterances: the likeliest transcripts, and the likelihood of any other."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +16,7 @@ _TAIL_S = 2.0
 _BEAMS = 4
 _BEAM_REACH = 6.0  # nats behind the best, beyond which a beam is dropped
 _MOST_TOKENS = 28
+_MOST_AT_ONCE, _MOST_NODES = 64, 500
 
 
 class Whisper:
@@ -72,12 +73,8 @@ class Hearing:
 
     def _grow(self, paths: Sequence[tuple[int, ...]]) -> None:
         """Make `_next`, the log probabilities of the following token, known along each path."""
-        new = []
-        for path in paths:
-            for length in range(1, len(path) + 1):
-                if (node := path[:length]) not in self._ancestry:
-                    self._ancestry[node] = [*self._ancestry[node[:-1]], len(self._ancestry) - 1]
-                    new.append(node)
+        for node in (new := self._unknown(paths)):
+            self._ancestry[node] = [*self._ancestry[node[:-1]], len(self._ancestry) - 1]
         if not new:
             return
         mask = np.full((len(new), len(self._ancestry) - 1), -1e9, np.float32)
@@ -125,6 +122,16 @@ class Hearing:
         """
         paths = [(*self._root, *self._whisper.tokens(text)) for text in texts]
         hopeful = dict.fromkeys(path for path in paths if self._so_far(path) > least)
+        # With many names known, most are ruled out by their first tokens, and a token takes 200 kB.
+        while len(self._unknown(hopeful)) > _MOST_AT_ONCE:
+            firsts = dict.fromkeys(
+                self._unknown([path])[0] for path in hopeful if path not in self._next
+            )
+            self._grow(sorted(firsts, key=self._so_far, reverse=True)[:_MOST_AT_ONCE])
+            hopeful = dict.fromkeys(path for path in hopeful if self._so_far(path) > least)
+            if len(self._next) > _MOST_NODES:
+                hopeful = dict.fromkeys(sorted(hopeful, key=self._so_far, reverse=True)[:_BEAMS])
+                break
         self._grow(list(hopeful))
         endings = [self._whisper.end, *map(self._whisper.tokenizer.token_to_id, ".!?")]
         return [
@@ -133,6 +140,11 @@ class Hearing:
             else -np.inf
             for p in paths
         ]
+
+    def _unknown(self, paths: Iterable[tuple[int, ...]]) -> list[tuple[int, ...]]:
+        """The nodes along these paths that are still to be decoded, each after its ancestors."""
+        nodes = (path[:length] for path in paths for length in range(1, len(path) + 1))
+        return list(dict.fromkeys(node for node in nodes if node not in self._next))
 
     def _so_far(self, path: tuple[int, ...]) -> float:
         steps = (i for i in range(len(self._root), len(path)) if path[:i] in self._next)

@@ -1,6 +1,7 @@
 import os
 import signal
 import subprocess
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -8,6 +9,7 @@ import pytest
 
 from icub_objects.formats.clips import Clip
 from tests.builders import cli
+from tests.rig import until
 
 
 @pytest.fixture
@@ -63,6 +65,20 @@ def test_run_say_and_doctor(user):
         assert run.wait(30) == 0
     memory = Path(user["YARP_DATA_HOME"], "contexts", "icub-objects", "memory", "stage")
     assert "red mug" in cli("memory", "list", "--memory", memory).stdout
+
+
+def test_killing_run_leaves_nothing_behind(user):
+    with subprocess.Popen(["icub-objects", "run", "stage"], stdin=-1, stdout=-1, env=user) as run:
+        assert any(line.startswith(b"Ready") for line in run.stdout)
+        children = psutil.Process(run.pid).children(recursive=True)
+        run.kill()
+    assert len(children) > 10
+    until(lambda: not any(map(is_alive, children)))
+
+
+def is_alive(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() != psutil.STATUS_ZOMBIE
 
 
 def test_run_says_why_a_module_does_not_start(user, tmp_path):

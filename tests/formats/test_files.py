@@ -4,6 +4,7 @@ import pytest
 from PIL import Image
 
 from icub_objects.errors import UserError
+from icub_objects.formats.boxes import read_boxes
 from icub_objects.formats.clips import Clip
 from icub_objects.formats.pictures import find_pictures, read_picture
 from icub_objects.formats.tables import write_csv
@@ -77,3 +78,32 @@ def test_a_failed_write_keeps_the_old_file(tmp_path):
     with pytest.raises(ZeroDivisionError):
         write_csv(tmp_path / "a.csv", ["x"], ([1 / x] for x in (1, 0)))
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "frame,x,y,w,h\n7,10,20,30,40\n8,0,0,0,0",
+        "\ufeffsep=;\r\nFrame; X; Y; W; H\r\n7;10,2;20;30;40\r\n;;;;\r\n",
+        'My boxes, March\n\nh\tw\ty\tx\t"frame"\tnote\n4e1\t30\t20\t10\t7.0\tblurred\n',
+    ],
+)
+def test_boxes_as_spreadsheets_save_them(tmp_path, text):
+    (tmp_path / "boxes.csv").write_bytes(text.encode())
+    assert read_boxes(tmp_path / "boxes.csv") == {7: (10, 20, 30, 40)}
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"), [("frame,x,y,w,h\n", "no box"), ("frame,x,y,w,h\n\n1,N/A,2,3,4", "line 3")]
+)
+def test_boxes_that_cannot_be_used(tmp_path, text, cause):
+    (tmp_path / "boxes.csv").write_text(text)
+    with pytest.raises(UserError, match=cause):
+        read_boxes(tmp_path / "boxes.csv")
+
+
+def test_a_link_back_up_gives_no_picture_twice(tmp_path):
+    (tmp_path / "mug").mkdir()
+    grey(0).save(tmp_path / "mug" / "1.png")
+    (tmp_path / "mug" / "up").symlink_to(tmp_path)
+    assert find_pictures(tmp_path) == [tmp_path / "mug" / "1.png"]

@@ -10,7 +10,8 @@ from PIL import Image
 
 from icub_objects.datasheet import comparisons, days, mistakes, scaling
 from icub_objects.datasheet.study import MOST_FRAMES, Section, Study, Unsupported
-from icub_objects.formats.tables import replacing, write_csv
+from icub_objects.files import replacing
+from icub_objects.formats.tables import write_csv
 
 EXPERIMENTS = {
     "capacity": ("How many objects (table 3)", scaling.capacity),

@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from icub_objects.errors import UserError
+from icub_objects.files import replacing
 from icub_objects.formats.datasets import Frame, Take
-from icub_objects.formats.tables import replacing
 from icub_objects.networks.pool import side_by_side
 
 type Progress = Callable[[Iterable, str], Iterable]
@@ -47,7 +47,8 @@ class Source:
         path = self._cache and self._cache / f"{digest.hexdigest()[:32]}.npy"
         if path and path.exists():
             return np.load(path)
-        vectors = np.array(list(side_by_side(self._describe, frames)), np.float32)
+        first = self._describe(frames[0])  # alone, since it may have a dictionary to learn
+        vectors = np.array([first, *side_by_side(self._describe, frames[1:])], np.float32)
         if path:
             with replacing(path) as scratch:
                 np.save(scratch, vectors)

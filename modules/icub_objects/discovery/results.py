@@ -8,9 +8,9 @@ import numpy as np
 
 from icub_objects.discovery.objects import Found
 from icub_objects.discovery.viewpoint import lattice_for
+from icub_objects.files import replacing
 from icub_objects.formats.clouds import write_ply
 from icub_objects.formats.pictures import write_picture
-from icub_objects.formats.tables import replacing
 from icub_objects.geometry.clouds import FIRST_OBJECT, NO_READING, Cloud
 
 _VIEW_PX = 640, 480

@@ -12,7 +12,7 @@ from typing import BinaryIO
 import lzf
 import numpy as np
 
-from icub_objects.formats.tables import replacing
+from icub_objects.files import replacing
 from icub_objects.geometry.clouds import Cloud, check_point_count
 
 type Columns = dict[str, np.ndarray]

@@ -1,6 +1,5 @@
 """Data sets of named pictures, in the layouts that they come in."""
 
-import csv
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -10,13 +9,13 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
-from xml.etree import ElementTree
 
 import numpy as np
 from natsort import natsorted
 
 from icub_objects.errors import UserError
-from icub_objects.formats.pictures import find_pictures, read_picture
+from icub_objects.formats.boxes import read_boxes, read_voc
+from icub_objects.formats.pictures import by_name, find_pictures, read_picture
 from icub_objects.geometry.boxes import Box
 from icub_objects.geometry.crops import cut_view, whole_view
 from icub_objects.geometry.views import View
@@ -150,13 +149,12 @@ def _transformations(name: str, folders: dict[tuple[str, ...], list[Path]]) -> D
 
 def _frames(files: list[Path]) -> list[Frame]:
     folder = files[0].parent
-    table = (folder.parent if folder.name == "frames" else folder) / "boxes.csv"
-    boxes = _read_boxes(table) if table.exists() else {}
-    frames = []
+    table = by_name(folder.parent if folder.name == "frames" else folder).get("boxes.csv")
+    boxes, beside, frames = read_boxes(table) if table else {}, by_name(folder), []
     for file in files:
         box = boxes.get(int(file.stem)) if file.stem.isdecimal() else None
-        if (voc := file.with_suffix(".xml")).exists():
-            box = _read_voc(voc)
+        if voc := beside.get(f"{file.stem}.xml".lower()):
+            box = read_voc(voc)
         if box or not boxes:
             key = f"{file.resolve()} {file.stat().st_size} {file.stat().st_mtime_ns} {box}"
             frames.append(Frame(key, partial(_view, file, box), file, box))
@@ -168,36 +166,6 @@ def _view(file: Path, box: Box | None) -> View:
     if box and not box.intersection(Box(0, 0, *picture.shape[1::-1])).area:
         raise UserError(f"the box of {file} lies outside the picture")
     return cut_view(picture, 0, box) if box else whole_view(picture)
-
-
-def _read_boxes(path: Path) -> dict[int, Box]:
-    try:
-        lines = [
-            line for line in path.read_text("utf-8-sig").lower().splitlines() if line.strip(",; ")
-        ]
-        rows = csv.DictReader(
-            lines, delimiter=";" if ";" in lines[0] else ",", skipinitialspace=True
-        )
-        boxes = {
-            int(row["frame"]): Box(*(round(float(row[key].replace(",", "."))) for key in "xywh"))
-            for row in rows
-        }
-    except (LookupError, ValueError, AttributeError) as error:
-        raise UserError(
-            f"{path} must be UTF-8 with the columns frame,x,y,w,h: {error!r}"
-        ) from error
-    return {frame: box for frame, box in boxes.items() if box.w > 0 and box.h > 0}
-
-
-def _read_voc(path: Path) -> Box:
-    try:
-        root = ElementTree.parse(path)
-        sides = [
-            root.findtext(f".//bndbox/{side}", "") for side in ("xmin", "ymin", "xmax", "ymax")
-        ]
-        return Box.from_xyxy(*map(float, sides))
-    except (ElementTree.ParseError, ValueError) as error:
-        raise UserError(f"{path} holds no Pascal VOC box: {error}") from error
 
 
 def _from_memory(folder: Path) -> Iterator[Take]:

@@ -9,15 +9,22 @@ from natsort import natsorted
 from PIL import Image, ImageOps
 
 from icub_objects.errors import UserError
-from icub_objects.formats.tables import replacing
+from icub_objects.files import replacing
 
 SUFFIXES = {".jpg", ".jpeg", ".png", ".ppm", ".pgm", ".bmp", ".tif", ".tiff", ".webp"}
 MAX_PIXELS = 80_000_000
+
+Image.MAX_IMAGE_PIXELS = None  # ours is lower, and its refusal is one line
 
 
 def is_clutter(name: str) -> bool:
     """Whether a file or folder is one that file managers and archivers leave behind."""
     return name.startswith(".") or name == "__MACOSX"
+
+
+def by_name(folder: Path) -> dict[str, Path]:
+    """A folder's entries by their names in lower case, since cameras and Windows shout."""
+    return {path.name.lower(): path for path in folder.iterdir()}
 
 
 def pictures_among(paths: Iterable[Path]) -> list[Path]:
@@ -32,11 +39,17 @@ def find_pictures(path: Path) -> list[Path]:
         return [path]
     if not path.is_dir():
         raise UserError(f"{path} does not exist")
-    below = path.rglob("*", recurse_symlinks=True)
-    found = pictures_among(p for p in below if not any(map(is_clutter, p.relative_to(path).parts)))
+    found = pictures_among(_files_below(path, ()))
     if not found:
         raise UserError(f"{path} holds no pictures ({', '.join(sorted(SUFFIXES))})")
     return found
+
+
+def _files_below(folder: Path, above: tuple[Path, ...]) -> Iterator[Path]:
+    """Through links too, but not round in a circle."""
+    if (real := folder.resolve()) not in above:
+        for path in (each for each in folder.iterdir() if not is_clutter(each.name)):
+            yield from _files_below(path, (*above, real)) if path.is_dir() else [path]
 
 
 def read_picture(path: Path) -> np.ndarray:
@@ -46,6 +59,14 @@ def read_picture(path: Path) -> np.ndarray:
         if upright.mode.startswith("I"):  # 16-bit grey, which `convert` would clip to white
             upright = Image.fromarray((np.asarray(upright) >> 8).astype(np.uint8))
         return np.asarray(upright.convert("RGB"))
+
+
+def read_photographs(folder: Path) -> list[np.ndarray]:
+    """The JPEG files only, since data sets keep their depth and labels in the other formats."""
+    files = [path for path in find_pictures(folder) if path.suffix.lower() in (".jpg", ".jpeg")]
+    if not files:
+        raise UserError(f"{folder} holds no JPEG file")
+    return list(map(read_picture, files))
 
 
 def read_numbers(path: Path, max_pixels: int = MAX_PIXELS) -> np.ndarray:
@@ -69,5 +90,5 @@ def _opened(path: Path, max_pixels: int = MAX_PIXELS) -> Iterator[Image.Image]:
             if image.width * image.height > max_pixels:
                 raise ValueError(f"it has more than {max_pixels // 10**6} megapixels")
             yield image
-    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
+    except (OSError, ValueError, SyntaxError) as error:
         raise UserError(f"{path} cannot be read as a picture: {error}") from error

@@ -14,7 +14,13 @@ from natsort import natsorted
 
 from icub_objects.errors import UserError
 from icub_objects.formats.clouds import read_pcd, read_ply
-from icub_objects.formats.pictures import is_clutter, pictures_among, read_numbers, read_picture
+from icub_objects.formats.pictures import (
+    by_name,
+    is_clutter,
+    pictures_among,
+    read_numbers,
+    read_picture,
+)
 from icub_objects.geometry.clouds import MAX_POINTS, Cloud, Intrinsics, check_point_count
 
 type Unit = Literal["m", "mm"]
@@ -93,6 +99,9 @@ def _below(path: Path, unit: Unit | None) -> list[Scene]:
 
 def _read_npz(path: Path) -> Cloud:
     with np.load(path) as file:
+        for name in {"xyz.npy", "rgb.npy", "label.npy"} & {*file.zip.namelist()}:
+            if file.zip.getinfo(name).file_size > 24 * MAX_POINTS + 4096:  # before it is unpacked
+                raise UserError(f"it has too many points; the limit is {MAX_POINTS:,}")
         points, colours, labels = file["xyz"], file.get("rgb"), file.get("label")
     if points.ndim not in (2, 3) or points.shape[-1] != 3:
         raise ValueError(f"xyz must end in an axis of three, not be {points.shape}")
@@ -122,13 +131,13 @@ def _read_folder(folder: Path, pictures: dict[str, Path], unit: Unit | None) -> 
         raise ValueError(
             "its depth picture has 8 bits; it needs 16-bit millimetres or float metres"
         )
-    if not (folder / "camera.json").exists():
+    if not (camera_path := by_name(folder).get("camera.json")):
         raise ValueError("it has no camera.json with fx, fy, cx and cy")
     try:
-        camera = json.loads((folder / "camera.json").read_bytes())
+        camera = json.loads(camera_path.read_bytes())
         intrinsics = Intrinsics(*(float(camera[key]) for key in ("fx", "fy", "cx", "cy")))
     except (KeyError, ValueError, TypeError) as error:
-        raise ValueError(f"camera.json must give fx, fy, cx and cy: {error!r}") from error
+        raise ValueError(f"camera.json must give fx, fy, cx and cy as numbers: {error}") from error
     colour_path = pictures.get("color", pictures.get("colour", pictures.get("rgb")))
     colour = read_picture(colour_path) if colour_path else None
     labels = read_numbers(pictures["label"]) if "label" in pictures else None

@@ -47,15 +47,15 @@ def teach_pictures(
     """Store a lesson for each folder, all or none. Return the number of pictures by name."""
     counts: dict[str, int] = defaultdict(int)
 
-    def described(path: Path) -> tuple[Path, View]:
-        view = _to_teach(whole_view(read_picture(path)), extractor)
-        return Path(os.path.abspath(path)).parent, view
+    def described(path: Path) -> tuple[Path, str, View]:
+        folder = Path(os.path.abspath(path)).parent
+        label = clean_name(folder.name if name is None else name)
+        return folder, label, _to_teach(whole_view(read_picture(path)), extractor)
 
     with memory.transaction():
         # One folder at a time, so that a large data set is never in memory whole.
-        for folder, group in groupby(side_by_side(described, pictures), itemgetter(0)):
-            label = clean_name(folder.name if name is None else name)
-            views = [view for _, view in group]
+        for (_, label), group in groupby(side_by_side(described, pictures), itemgetter(0, 1)):
+            views = [view for *_, view in group]
             memory.add_lesson(label, views, extractor.features_id)
             counts[memory.names()[memory.find(label)]] += len(views)
     return counts

@@ -9,7 +9,7 @@ from zipfile import BadZipFile
 
 import numpy as np
 
-from icub_objects.formats.tables import replacing
+from icub_objects.files import replacing
 from icub_objects.learning.rls import Rls
 from icub_objects.memory.store import Memory
 

@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from icub_objects.errors import UserError
-from icub_objects.formats.tables import replacing
+from icub_objects.files import replacing
 
 FILE_NAME = "memory.sqlite"
 FORMAT_VERSION = 1

@@ -17,7 +17,7 @@ import filelock
 import numpy as np
 
 from icub_objects.errors import UserError, suggest
-from icub_objects.formats.tables import replacing
+from icub_objects.files import replacing
 from icub_objects.geometry.boxes import Box
 from icub_objects.geometry.views import View
 from icub_objects.memory import file
@@ -310,7 +310,7 @@ class Memory:
         """Add the lessons of another memory file that this one lacks, and count them."""
         if (size := path.stat().st_size) > MAX_IMPORT_BYTES:
             raise UserError(
-                f"{path} has {size / 1e9:.0f} GB; the limit is {MAX_IMPORT_BYTES / 1e9:.0f}"
+                f"{path} has {size / 1e9:.0f} GB; the limit is {MAX_IMPORT_BYTES / 1e9:.0f} GB"
             )
         with closing(file.connect(path, thorough=True)) as other, self.transaction() as database:
             present = {lesson_id for (lesson_id,) in database.execute("SELECT id FROM lessons")}

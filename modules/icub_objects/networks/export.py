@@ -7,7 +7,7 @@ from pathlib import Path
 import onnx
 import torch
 
-from icub_objects.formats.tables import replacing
+from icub_objects.files import replacing
 
 
 def export(

@@ -1,4 +1,4 @@
-"""The one training loop. Other processes make fresh examples while it learns from recent ones."""
+"""The training loop. Other processes make fresh examples while it learns from recent ones."""
 
 import os
 import shutil
@@ -14,7 +14,7 @@ from torch import Tensor, nn
 from torch.utils.data import DataLoader, Dataset
 
 from icub_objects.errors import UserError
-from icub_objects.formats.tables import replacing
+from icub_objects.files import replacing
 
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
@@ -58,6 +58,29 @@ class _Scenes(Dataset):
         return examples
 
 
+@dataclass(frozen=True)
+class Checkpoint:
+    path: Path
+    network: nn.Module
+    optimiser: torch.optim.Optimizer
+
+    def restore(self) -> int:
+        """The number of steps that were done."""
+        if not self.path.exists():
+            return 0
+        state = torch.load(self.path, "cpu", weights_only=True)
+        self.network.load_state_dict(state["network"])
+        self.optimiser.load_state_dict(state["optimiser"])
+        return state["steps"]
+
+    def save(self, steps: int) -> None:
+        if not all(weights.isfinite().all() for weights in self.network.parameters()):
+            raise UserError(f"training {self.path.stem} diverged; try another --seed")
+        state = {"network": self.network.state_dict(), "optimiser": self.optimiser.state_dict()}
+        with replacing(self.path) as scratch:
+            torch.save(state | {"steps": steps}, scratch)
+
+
 def trained[N: nn.Module](network: N, folder: Path, name: str) -> N:
     """The network, with the weights of a checkpoint that `fit` wrote."""
     state = torch.load(folder / f"{name}.checkpoint", "cpu", weights_only=True)
@@ -74,12 +97,8 @@ def fit[N: nn.Module](
     optimiser = torch.optim.AdamW(
         network.parameters(), betas=(0.9, 0.98), weight_decay=0.03, fused=True
     )
-    checkpoint, done = folder / f"{course.name}.checkpoint", 0
-    if checkpoint.exists():
-        state = torch.load(checkpoint, DEVICE, weights_only=True)
-        network.load_state_dict(state["network"])
-        optimiser.load_state_dict(state["optimiser"])
-        done = state["steps"]
+    checkpoint = Checkpoint(folder / f"{course.name}.checkpoint", network, optimiser)
+    done = checkpoint.restore()
     if done >= course.steps:
         return network.cpu().eval()
 
@@ -118,10 +137,6 @@ def fit[N: nn.Module](
             nn.utils.clip_grad_norm_(network.parameters(), 1.0)
             optimiser.step()
         if (step + 1) % _SAVE_EVERY == 0 or step + 1 == course.steps:
-            if not all(weights.isfinite().all() for weights in network.parameters()):
-                raise UserError(f"training {course.name} diverged; try another --seed")
-            state = {"network": network.state_dict(), "optimiser": optimiser.state_dict()}
-            with replacing(checkpoint) as scratch:
-                torch.save(state | {"steps": step + 1}, scratch)
+            checkpoint.save(step + 1)
     shutil.rmtree(kept, ignore_errors=True)
     return network.cpu().eval()

@@ -16,7 +16,7 @@ import psutil
 from platformdirs import user_state_path
 
 from icub_objects.errors import UserError
-from icub_objects.formats.tables import replacing
+from icub_objects.files import replacing
 from icub_objects.ports.tether import tethered_group
 
 _SIOCSIFFLAGS, _IFF_UP = 0x8914, 1

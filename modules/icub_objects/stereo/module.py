@@ -7,7 +7,7 @@ import numpy as np
 import yarp
 
 from icub_objects.errors import UserError
-from icub_objects.formats.tables import replacing
+from icub_objects.files import replacing
 from icub_objects.geometry.change import Change
 from icub_objects.geometry.history import History
 from icub_objects.ports.commands import command

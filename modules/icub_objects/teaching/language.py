@@ -10,7 +10,7 @@ from typing import NamedTuple
 import yaml
 from hassil import Intents, recognize_all
 
-from icub_objects.errors import UserError
+from icub_objects.errors import UserError, suggest
 from icub_objects.ports.options import convert
 
 _SHIPPED = Path(__file__).with_name("phrases")
@@ -35,12 +35,17 @@ class Language:
             codes = ", ".join(sorted(shipped))
             raise UserError(f"language must be {codes} or a phrase file, not {source!r}")
         try:
-            phrases = _read(path)
-            if phrases["language"] in shipped and path != shipped[phrases["language"]]:
-                phrases = _extended(_read(shipped[phrases["language"]]), phrases)
+            phrases, keys = _read(path) or {}, {*_read(shipped["en"]), "settings", "skip_words"}
+            for key in phrases.keys() - keys:
+                raise UserError(f"there is no key {key!r}{suggest(key, keys)}")
+            code = phrases["language"] = phrases["language"].strip().lower()
+            if code in shipped and path != shipped[code]:
+                phrases = _extended(_read(shipped[code]), phrases)
             self._load(phrases)
         except Exception as error:  # YAML, hassil and a missing key each fail in their own way
-            cause = " ".join(f"{type(error).__name__}: {error}".split())
+            cause = " ".join(str(error).split())
+            if isinstance(error, KeyError):
+                cause = f"{cause} is missing; only a file for {' or '.join(shipped)} may be partial"
             raise UserError(f"the phrase file {path} cannot be used: {cause}") from error
 
     def _load(self, phrases: dict) -> None:

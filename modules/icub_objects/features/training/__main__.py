@@ -15,7 +15,7 @@ from torch.nn import functional
 from icub_objects.cli.shared import progress
 from icub_objects.features.outline import BACKBONE
 from icub_objects.features.training.pictures import snapshot
-from icub_objects.formats.pictures import find_pictures, read_picture
+from icub_objects.formats.pictures import read_photographs
 from icub_objects.networks.export import export
 from icub_objects.networks.fitting import Batch, Course, Example, fit
 from icub_objects.networks.runtime import Network
@@ -77,12 +77,10 @@ def main(
     """Write OUT/outline.onnx. Run it again to resume.
 
     Args:
-        photos: Folders of any photographs, for backgrounds and textures.
+        photos: Folders of JPEG photographs, for backgrounds and textures.
         meshes: Scanned objects, as `icub-objects train` takes them.
     """
-    groups = [
-        [read_picture(p) for p in find_pictures(folder) if p.suffix != ".png"] for folder in photos
-    ]
+    groups = list(map(read_photographs, photos))
     longest = max(map(len, groups))
     pictures = [picture for group in groups for picture in group * (longest // len(group))]
     take = partial(

@@ -1,7 +1,6 @@
 """Train the segmenter's network: `python -m icub_objects.motion.training --help`."""
 
 import itertools
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -12,12 +11,13 @@ import torch
 from torch.nn import functional
 from torch.utils.data import DataLoader, IterableDataset
 
-from icub_objects.formats.pictures import read_picture
+from icub_objects.formats.pictures import read_photographs
 from icub_objects.motion.cues import CHANNELS, GRID_WH, Cues
 from icub_objects.motion.training.clips import Clip
 from icub_objects.motion.training.network import SegmenterNetwork
 from icub_objects.motion.training.sprites import Sprites
 from icub_objects.networks.export import export
+from icub_objects.networks.fitting import Checkpoint
 
 _BATCH = 24
 _STREAMS = 12  # new frames a step; each is trained on twice, on average
@@ -80,18 +80,11 @@ def train(photos: list[Path], /, *, out: Path, steps: int = 42_000, seed: int = 
     torch.manual_seed(seed)
     torch.set_num_threads(1)  # the other core renders
     cv2.setNumThreads(1)
-    groups = [list(map(read_picture, sorted(folder.rglob("*.jpg")))) for folder in photos]
-    if not all(groups):
-        sys.exit("Each folder of photos needs at least one .jpg file")
+    groups = list(map(read_photographs, photos))
     network = SegmenterNetwork().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.02)
-    out.mkdir(parents=True, exist_ok=True)
-    checkpoint, first = out / "checkpoint.pt", 0
-    if checkpoint.exists():
-        state = torch.load(checkpoint)
-        network.load_state_dict(state["network"])
-        optimiser.load_state_dict(state["optimiser"])
-        first = state["step"]
+    checkpoint = Checkpoint(out / "segmenter.checkpoint", network, optimiser)
+    first = checkpoint.restore()
 
     rollouts = iter(
         DataLoader(Rollouts(network.share_memory(), groups, seed + first), None, num_workers=1)
@@ -119,9 +112,7 @@ def train(photos: list[Path], /, *, out: Path, steps: int = 42_000, seed: int = 
         optimiser.step()
         losses.append(loss.item())
         if (step + 1) % 500 == 0 or step + 1 == steps:
-            state = {"network": network.state_dict(), "optimiser": optimiser.state_dict()}
-            torch.save(state | {"step": step + 1}, checkpoint.with_suffix(".part"))
-            checkpoint.with_suffix(".part").replace(checkpoint)
+            checkpoint.save(step + 1)
             print(f"step {step + 1} of {steps}: loss {np.mean(losses[-500:]):.3f}", flush=True)
     probabilities = torch.nn.Sequential(network, torch.nn.Sigmoid())
     export(probabilities, (torch.zeros(1, CHANNELS, *GRID_WH[::-1]),), out / "segmenter.onnx")

@@ -1,6 +1,7 @@
 """The tests run in a network namespace and a home of their own, against real YARP programs."""
 
 import os
+import signal
 import tempfile
 from pathlib import Path
 
@@ -35,6 +36,13 @@ def pytest_configure(config):
         HF_HUB_OFFLINE="1",
     )
     network.isolate()
+
+
+@pytest.fixture(autouse=True)
+def no_child_signals():
+    """PyTorch's loaders leave a handler, through which a child can interrupt YARP's calls."""
+    yield
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
 
 
 @pytest.fixture(scope="session")

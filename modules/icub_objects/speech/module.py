@@ -21,6 +21,7 @@ class SpeechListener(Module[ListenerSettings]):
     def start(self) -> None:
         self._recogniser = Recogniser(self.settings)
         self._cutter, self._attention = Cutter(), Attention()
+        self.resources.callback(delattr, self, "_cutter")  # or soxr reports a leak at the exit
         self._utterances: queue.Queue[tuple[np.ndarray, float]] = queue.Queue()
         self._known: list[str] = []
         self._level_db = -100.0

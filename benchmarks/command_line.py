@@ -126,8 +126,11 @@ def main(data: Path = clips.DATA, scratch: Path = memories.SCRATCH) -> None:
             )
         time_it("discover, 65 scenes", "discover", data / "rgbd/mosd/test", "--out", out, runs=1)
         time_it("train, 20 steps", "train", "--steps", 20, "--draws", 10, "--out", out, runs=1)
-        alone = "--compare", "none", "--out", out
-        time_it(f"datasheet, {count} pictures", "datasheet", many, *alone, runs=1)
+        brief = "--ask", "mid", "--subsets", "20", "--compare", "none", "--out", out
+        took_s, peak_mb = run(
+            ["icub-objects", "datasheet", data / "recognition/eth80", *brief], environment
+        )
+        show("datasheet, ETH-80 with 20 subsets", took_s, "s", f"{peak_mb:.0f} MB")
         time_it("doctor", "doctor")
 
 

@@ -28,7 +28,9 @@ def annotate(
     table: Sequence[View] = (),
     width_px: int = 0,
 ) -> np.ndarray:
-    """A copy of the RGB frame with boxes, answers, the lesson's progress and a caption."""
+    """The RGB frame, or a copy with boxes, answers, the lesson's progress and a caption."""
+    if not (sight.views or sight.lesson or caption or table or width_px):
+        return frame
     scale = width_px / frame.shape[1] if width_px else 1
     picture = cv2.resize(frame, None, fx=scale, fy=scale)
     height, width = picture.shape[:2]

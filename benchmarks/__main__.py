@@ -15,7 +15,7 @@ Part = Literal["command_line", "application", "scale", "peers"]
 def main(
     *parts: Part, pcl: Path | None = None, data: Path = clips.DATA, scratch: Path = memories.SCRATCH
 ) -> None:
-    """Print each figure, with its aim if it has one. All parts take about half an hour.
+    """Print each figure, with its aim if it has one. All parts take about 25 minutes.
 
     Args:
         parts: Default: all.

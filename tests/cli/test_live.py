@@ -85,3 +85,25 @@ def test_run_says_why_a_module_does_not_start(user, tmp_path):
     (memory := tmp_path / 'my "$memory"').mkdir()
     (memory / "memory.sqlite").write_text("not a database" * 100)
     assert "is damaged" in cli("run", "stage", "--memory", memory, env=user, ok=False).stderr
+
+
+def test_what_visitors_teach_outlasts_a_crash_but_not_the_run(user, tmp_path):
+    (scratch := tmp_path / "tmp").mkdir()
+    command = ["icub-objects", "run", "stage", "--visitor", "--memory", tmp_path / "memory"]
+    environment = user | {"TMPDIR": str(scratch)}
+    with subprocess.Popen(command, stdin=-1, stdout=-1, text=True, env=environment) as run:
+        try:
+            assert any(line.startswith("Ready") for line in run.stdout)
+            print("stage show mug\nthis is a mug", file=run.stdin, flush=True)
+            assert "Now I know the mug." in next(s for s in run.stdout if "know" in s or "not" in s)
+            children = psutil.Process(run.pid).children(recursive=True)
+            next(p for p in children if p.name() == "rlsClassifier").kill()
+            assert any("rlsClassifier has died" in line for line in run.stdout)
+            ask = ["icub-objects", "say", "what is this"]
+            until(lambda: b"the mug" in subprocess.run(ask, stdout=-1, env=user).stdout)
+            assert list(scratch.rglob("*.sqlite"))
+        finally:
+            children = psutil.Process(run.pid).children(recursive=True)
+            run.kill()
+    until(lambda: not any(map(is_alive, children)))
+    assert not list(tmp_path.rglob("*.sqlite"))

@@ -99,16 +99,6 @@ def test_one_writer_at_a_time(folder):
         assert contents(folder) == {"Mug": 5, "ball": 4}
 
 
-def test_a_visitor_changes_nothing(folder, tmp_path):
-    before = (folder / "memory.sqlite").read_bytes()
-    for place, expected in ((folder, ["ball", "Mug", "pen"]), (tmp_path / "none", ["pen"])):
-        with Memory(place, "visitor") as memory:
-            memory.add_lesson("pen", views(2, 3), "f")
-            assert list(memory.names().values()) == expected
-    assert (folder / "memory.sqlite").read_bytes() == before
-    assert not (tmp_path / "none").exists()
-
-
 def test_relearning_goes_on_after_an_interruption(folder):
     described = []
 

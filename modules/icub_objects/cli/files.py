@@ -90,7 +90,7 @@ def recognize(
         extractor = Extractor(ExtractorSettings(model))
         if store.has_other_features(extractor.features_id):
             print("The memory was made with other features; re-learning a copy from its pictures")
-            store = stack.enter_context(Memory(memory, "visitor"))
+            store = stack.enter_context(Memory(memory, "scratch"))
         known = offline.load_model(store, extractor)
         if frames is None:
             found = offline.recognize_pictures(known, progress(pictures, "Recognising"), extractor)

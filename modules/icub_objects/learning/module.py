@@ -22,7 +22,7 @@ from icub_objects.memory.store import GIVEN, Memory
 from icub_objects.ports.commands import command
 from icub_objects.ports.messages import pack_sight, unpack_array, unpack_sight
 from icub_objects.ports.module import Module, yield_to_frames
-from icub_objects.ports.spec import report
+from icub_objects.ports.spec import launch_file, report
 
 _MOST_VIEWS = 1000
 _SILENCE_S = 2.0
@@ -56,7 +56,8 @@ def _check_vectors(sight: Sight, model: Model) -> None:
 class RlsClassifier(Module[ClassifierSettings], Browsing, Linear):
     def start(self) -> None:
         folder = self.settings.memory or self.home_context / "memory" / self.settings.platform
-        memory = Memory(folder, "visitor" if self.settings.visitor else "write")
+        visit_file = launch_file("visit.sqlite")  # so that a restart keeps the visitors' lessons
+        memory = Memory(folder, "visitor" if self.settings.visitor else "write", visit_file)
         self._learner = Learner(self.resources.enter_context(memory))
         self._filter = TemporalFilter()
         self._lock = threading.Lock()  # guards the filter, the lesson and the last sight

@@ -14,7 +14,7 @@ FORMAT_VERSION = 1
 _SMALL_BYTES = 300_000_000
 _APPLICATION_ID = int.from_bytes(b"iCob")
 
-_SCHEMA = f"""
+SCHEMA = f"""
 PRAGMA auto_vacuum = FULL;
 PRAGMA application_id = {_APPLICATION_ID};
 PRAGMA user_version = {FORMAT_VERSION};
@@ -65,13 +65,13 @@ def explained(path: Path) -> Iterator[None]:
 def create(path: Path) -> None:
     # Made aside, so that a file under the real name is always a whole memory.
     with explained(path), replacing(path) as scratch, closing(sqlite3.connect(scratch)) as database:
-        database.executescript(_SCHEMA)
+        database.executescript(SCHEMA)
 
 
 def connect(path: Path, thorough: bool = False) -> sqlite3.Connection:
     """Open an existing memory. A small one is checked whole, a large one as it is read."""
     with explained(path):
-        database = _open(f"{path.absolute().as_uri()}?mode=rw")
+        database = open_database(f"{path.absolute().as_uri()}?mode=rw")
         try:
             _check_format(database, path)
             if thorough or path.stat().st_size < _SMALL_BYTES:
@@ -82,18 +82,7 @@ def connect(path: Path, thorough: bool = False) -> sqlite3.Connection:
     return database
 
 
-def scratch_copy(path: Path) -> sqlite3.Connection:
-    """A copy of the memory, if there is one, in a nameless file that no crash can leave behind."""
-    copy = _open("")
-    if path.exists():
-        with explained(path), closing(connect(path)) as original:
-            original.backup(copy)
-    else:
-        copy.executescript(_SCHEMA)
-    return copy
-
-
-def _open(uri: str) -> sqlite3.Connection:
+def open_database(uri: str) -> sqlite3.Connection:
     database = sqlite3.connect(uri, timeout=10, uri=True, check_same_thread=False)
     # The rollback journal stays: a write-ahead log would keep forgotten pictures on the disk.
     for pragma in (

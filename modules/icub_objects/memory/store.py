@@ -20,10 +20,11 @@ from icub_objects.errors import UserError, suggest
 from icub_objects.files import replacing
 from icub_objects.geometry.boxes import Box
 from icub_objects.geometry.views import View
-from icub_objects.memory import file
+from icub_objects.memory import file, visit
 from icub_objects.memory.names import clean_name, name_key
 
 Describe = Callable[[View], np.ndarray]
+Mode = Literal["write", "read", "scratch", "visitor"]
 
 _RELEARN_BATCH = 32  # pictures a transaction: what an interruption can cost
 _EXPORT_PAGES = 1000  # a step, between which frames and lessons go on
@@ -72,25 +73,31 @@ class Memory:
     """The memory in `folder`.
 
     Modes: `write` owns it, and makes it if need be; `read` looks on while another process owns it;
-    `visitor` works on a copy that is thrown away.
+    `scratch` does too, and can make changes that are thrown away; `visitor` is `scratch` that keeps
+    writers out. In `visit_file`, such changes outlast a kill, though not `close`.
     """
 
-    def __init__(self, folder: Path, mode: Literal["write", "read", "visitor"] = "write") -> None:
+    def __init__(self, folder: Path, mode: Mode = "write", visit_file: Path | None = None) -> None:
         self.path = locate(folder, must_exist=mode == "read")
         self.snapshot_path, self.is_owner = folder / "snapshot.npz", mode == "write"
-        self._lock = threading.RLock()
+        self._lock, self._is_visit = threading.RLock(), mode in ("scratch", "visitor")
         with ExitStack() as resources:
             if mode == "write":
                 folder.mkdir(parents=True, exist_ok=True)
                 resources.enter_context(_ownership(folder))
-                for leftover in folder.glob(
-                    ".[0-9]*.snapshot.npz"
-                ):  # of a kill while it was written
-                    leftover.unlink()
+                for left_by_a_kill in folder.glob(".[0-9]*.snapshot.npz"):
+                    left_by_a_kill.unlink()
                 if not self.path.exists():
                     file.create(self.path)
-            opener = file.scratch_copy if mode == "visitor" else file.connect
-            self._database = resources.enter_context(closing(opener(self.path)))
+            elif mode == "visitor" and self.path.exists() and os.access(folder, os.W_OK):
+                resources.enter_context(_ownership(folder))
+            if self._is_visit:
+                self._database = visit.connect(self.path, visit_file)
+                if visit_file:
+                    resources.callback(visit_file.unlink, missing_ok=True)
+            else:
+                self._database = file.connect(self.path)
+            resources.callback(self._database.close)
             self._database.execute(f"PRAGMA query_only={mode == 'read'}")
             self._resources = resources.pop_all()
 
@@ -179,7 +186,7 @@ class Memory:
 
     def drop_picture(self, lesson_id: str, picture_id: int) -> None:
         with self.transaction() as database:
-            query = "DELETE FROM pictures WHERE lesson_id = ? AND id = ?"
+            query = "DELETE FROM main.pictures WHERE lesson_id = ? AND id = ?"
             self._change_lesson(query, lesson_id, picture_id)
             if not database.execute(_FIRST_PICTURE, (lesson_id,)).fetchone():
                 self.drop_lesson(lesson_id)
@@ -209,7 +216,8 @@ class Memory:
     def _read(self, picture_id: int) -> tuple[bytes, StoredPicture]:
         with self.transaction() as database:
             query = "SELECT checksum, vector, mask, crop FROM pictures WHERE id = ?"
-            if (row := database.execute(query, (picture_id,)).fetchone()) is None:
+            row = database.execute(query, (picture_id,)).fetchone()
+            if row is None or None in row:  # the latter if it was borrowed
                 raise _Gone("that picture is no longer in the memory")
             file.verify(*row)
             return row[1], StoredPicture(*row[2:])
@@ -276,7 +284,8 @@ class Memory:
                     )
             with self.transaction() as database:
                 database.executemany(
-                    "UPDATE pictures SET features_id = ?, checksum = ?, vector = ? WHERE id = ?",
+                    "UPDATE main.pictures SET features_id = ?, checksum = ?, vector = ?"
+                    " WHERE id = ?",
                     updates,
                 )
 
@@ -298,11 +307,13 @@ class Memory:
         with (
             file.explained(path),
             replacing(path) as scratch,
-            closing(sqlite3.connect(scratch)) as copy,
+            closing(sqlite3.connect(scratch.as_uri(), uri=True)) as copy,
         ):
             copy.execute("PRAGMA synchronous=OFF")  # or the last step would wait for the disk
             with self._lock:
                 self._database.backup(copy, pages=_EXPORT_PAGES, progress=let_others_in)
+            if self._is_visit:
+                visit.fill_in(copy, self.path)
             with scratch.open("rb") as written:
                 os.fsync(written)
 
@@ -343,7 +354,7 @@ class Memory:
             lesson = (lesson_id, self._ensure(name), taught_at)
             database.execute("INSERT INTO lessons VALUES (?, ?, ?)", lesson)
             database.executemany(
-                "INSERT INTO pictures VALUES (NULL, ?, ?, ?, ?, ?, ?)",
+                "INSERT INTO main.pictures VALUES (NULL, ?, ?, ?, ?, ?, ?)",
                 [(lesson_id, *picture) for picture in pictures],
             )
 

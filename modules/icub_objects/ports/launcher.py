@@ -21,7 +21,7 @@ from icub_objects.errors import UserError
 from icub_objects.ports import applications, registry
 from icub_objects.ports.channels import ask, is_there
 from icub_objects.ports.network import NameServer, name_server_answers
-from icub_objects.ports.spec import STOPPED, all_specs
+from icub_objects.ports.spec import LAUNCH_VARIABLE, LOG_NAME, STOPPED, all_specs
 from icub_objects.ports.tether import tethered_group
 
 _VIEW_PART = "icub-objects-part-view.xml"
@@ -64,11 +64,11 @@ class Launch:
         self._file = folder / applications.platform_file(platform).name
         self.application = applications.read(self._file)
         self._modules = [s.name for s in all_specs() if s.name in self.application.executables]
-        self._log = scratch / "faults.log"
+        self._log = scratch / LOG_NAME
         self._log.touch()
         self._log_position, self._own_server = 0, own_server
         self._environment = os.environ | {
-            "ICUB_OBJECTS_LOG": str(self._log),
+            LAUNCH_VARIABLE: str(scratch),
             "PATH": os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]]),
         }
         self._children: list[subprocess.Popen] = []

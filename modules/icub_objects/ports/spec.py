@@ -8,6 +8,7 @@ import sys
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 from typing import Literal, NamedTuple, NoReturn
 
 from icub_objects.errors import UserError, suggest
@@ -15,6 +16,7 @@ from icub_objects.ports.options import Settings
 
 CONTEXT = "icub-objects"
 ENDING_SIGNALS = signal.SIGINT, signal.SIGTERM, signal.SIGHUP
+LAUNCH_VARIABLE, LOG_NAME = "ICUB_OBJECTS_LAUNCH", "faults.log"
 STOPPED = "stopped on request"
 
 
@@ -128,10 +130,16 @@ def report_end(module: str) -> None:
     _log(module, STOPPED)
 
 
+def launch_file(name: str) -> Path | None:
+    """A file that lasts as long as the `run` on this machine that started us, if one did."""
+    folder = os.environ.get(LAUNCH_VARIABLE)
+    return Path(folder, name) if folder else None
+
+
 def _log(module: str, message: str) -> None:
     # yarpmanager-console swallows what modules print, so the launcher asks for a copy.
-    if log := os.environ.get("ICUB_OBJECTS_LOG"):
-        with suppress(OSError), open(log, "a", encoding="utf-8", errors="replace") as file:
+    if log := launch_file(LOG_NAME):
+        with suppress(OSError), log.open("a", encoding="utf-8", errors="replace") as file:
             file.write(f"{module}: {message}\n")
 
 

@@ -40,7 +40,7 @@ def pasted(clip: Path, scene: Path) -> Iterator[np.ndarray]:
 def main(data: Path = clips.DATA) -> None:
     """Teach from the -a clips, and print the share of right answers on the rest."""
     extractor, folder = Extractor(ExtractorSettings()), data / "motion"
-    memory = Memory(Path("none"), "visitor")
+    memory = Memory(Path("none"), "scratch")
     for name in OBJECTS:
         offline.teach_clip(memory, Clip(folder / f"{name}-a"), extractor, name)
     model = offline.load_model(memory, extractor)

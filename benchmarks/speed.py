@@ -22,7 +22,7 @@ def main(data: Path = clips.DATA) -> None:
     """Print median milliseconds over the frames in which we find an object, with 80 known."""
     settings = ExtractorSettings(device="cpu")
     settings.fetch()
-    with peers.own_network(), Memory(Path("none"), "visitor") as memory:
+    with peers.own_network(), Memory(Path("none"), "scratch") as memory:
         extractor, caffenet = Extractor(settings), peers.caffenet()
         pictures = find_pictures(data / "recognition/eth80/equator")[::4]
         offline.teach_pictures(memory, pictures, extractor)

@@ -15,6 +15,7 @@ import numpy as np
 from benchmarks import clips, memories, peers
 from benchmarks.figures import seconds, show, show_calls
 from benchmarks.running import application, classifier, page, stage, status, teacher
+from icub_objects.cli.session import speaking_aloud
 from icub_objects.errors import UserError
 from icub_objects.formats.clips import Clip
 from icub_objects.formats.sound import read_sound
@@ -86,7 +87,8 @@ def on_footage(memory: Path, folder: Path, noise: tuple, recordings: list) -> No
 
 
 def on_the_stage(memory: Path, folder: Path, noise: tuple, recordings: list) -> None:
-    with application("stage", memory, stageCamera={"seed": 2027}) as running:
+    os.environ["SDL_AUDIODRIVER"] = "dummy"  # the voice plays, but to no sound card
+    with application("stage", memory, stageCamera={"seed": 2027}) as running, speaking_aloud():
         with playing(*noise, folder):
             time.sleep(2)
             with running.watching("idle, the stage and room noise", most_cores=0.2):

@@ -13,6 +13,7 @@ from pathlib import Path
 
 import cyclopts
 import numpy as np
+import psutil
 
 from benchmarks import clips, discovery, memories
 from benchmarks.figures import show
@@ -36,7 +37,7 @@ def run(command: list, environment: dict) -> tuple[float, ...]:
     return tuple(map(float, subprocess.check_output(measured, stdin=-3, env=environment).split()))
 
 
-def first_answer_s(environment: dict, *options: object) -> float:
+def time_first_answer(title: str, environment: dict, *options: object) -> None:
     """From typing `run stage` until the robot has named a shown thing, or said that it cannot."""
     start, command = time.perf_counter(), ["icub-objects", "run", "stage", *options]
     with subprocess.Popen(command, stdin=-1, stdout=-1, text=True, env=environment) as process:
@@ -44,8 +45,9 @@ def first_answer_s(environment: dict, *options: object) -> float:
         for line in process.stdout:
             if "I don't know this" in line or "I recognise" in line:
                 took_s = time.perf_counter() - start
+                own = f"{psutil.Process(process.pid).memory_info().rss / 1e6:.0f} MB its own"
                 process.terminate()
-                return took_s
+                return show(f"run stage, first answer, {title}", took_s, "s", own, most=10)
             if line.startswith("iCub:"):
                 print("what is this", file=process.stdin, flush=True)
     raise RuntimeError("the application ended without an answer")
@@ -100,14 +102,13 @@ def main(data: Path = clips.DATA, scratch: Path = memories.SCRATCH) -> None:
                 took_s, peak_mb = run(["icub-objects", *words, *memory], environment)
                 verb = " ".join(words[:2]) if words[0] == "memory" else "teach, a picture"
                 show(f"{verb}, {of}", took_s, "s", f"{peak_mb:.0f} MB")
-            took_s = first_answer_s(os.environ, *memory)
-            show(f"run stage, until the first answer, {of}", took_s, "s", most=10)
+            time_first_answer(of, os.environ, *memory)
+            time_first_answer(f"{of}, --visitor", os.environ, *memory, "--visitor")
         time_it("memory export, 2,000 pictures", "memory", "export", out / "a", "--memory", small)
         time_it(
             "memory import, the same", "memory", "import", small / "memory.sqlite", "--memory", new
         )
-        cold_s = first_answer_s(environment, "--memory", small)
-        show("run stage, until the first answer, cold", cold_s, "s", most=10)
+        time_first_answer("cold", environment, "--memory", small)
 
         sounds = sorted((data / "speech/off-topic").glob("*.wav"))
         known = "--known", ",".join(memories.names(1000))

@@ -76,7 +76,7 @@ class Running:
         )
 
     def show_memory(self, title: str) -> None:
-        """Of all that `run` starts, but a voice."""
+        """Of all that `run` starts."""
         processes = psutil.Process().children(recursive=True)
         peaks_kb = [
             int(line.split()[1])
@@ -84,9 +84,10 @@ class Running:
             for line in Path(f"/proc/{process.pid}/status").read_text().splitlines()
             if line.startswith("VmHWM")
         ]
-        shared_once = sum(process.memory_full_info().pss for process in processes) / 1e9
-        note = f"{shared_once:.2f} GB now, with shared pages counted once"
-        show(f"{title}: sum of peaks", sum(peaks_kb) * 1024 / 1e9, "GB", note, most=2.5)
+        peaks_gb, now = sum(peaks_kb) * 1024 / 1e9, [each.memory_full_info() for each in processes]
+        repeated_gb = sum(each.rss - each.pss for each in now) / 1e9
+        show(f"{title}: sum of peaks", peaks_gb, "GB", most=2.5)
+        show(f"{title}: with shared pages counted once", peaks_gb - repeated_gb, "GB", most=2.5)
 
 
 @contextmanager

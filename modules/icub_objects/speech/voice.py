@@ -53,8 +53,10 @@ def loudspeaker(voice: str) -> Iterator[Callable[[str], None]]:
 
     def speak(sentence: str) -> None:
         assert piper.stdin is not None
+        # Piper makes a line's sound all at once: for a list of forty, in 3 s and 1 GB.
+        clauses = speakable(sentence).replace(", ", ",\n")
         with suppress(BrokenPipeError):  # no sound card; the sentence is printed all the same
-            piper.stdin.write(f"{speakable(sentence)}\n".encode())
+            piper.stdin.write(f"{clauses}\n".encode())
 
     try:
         yield speak

@@ -4,7 +4,7 @@
   <arguments>
     <param default="" desc="The memory's folder. Default: memory/PLATFORM in the user's YARP context.">memory</param>
     <param default="default" desc="Which of the user's memories to open, if none is given.">platform</param>
-    <param default="false" desc="Work on a copy of the memory that is thrown away at the end.">visitor</param>
+    <param default="false" desc="At the end, throw away all changes to the memory.">visitor</param>
     <param default="15" desc="Frames that vote on an answer.">window_frames</param>
   </arguments>
   <data>

@@ -26,7 +26,7 @@ def run(
     Args:
         platform: webcam, stage, replay, icub-sim, gazebo, icub, icub-sfm or icub-realsense.
         memory: The memory's folder, instead of the platform's own in your YARP context.
-        visitor: Work on a copy of the memory that is thrown away at the end.
+        visitor: At the end, throw away all changes to the memory.
         clip: The recording that the replay platform plays.
         language: en, it, or the path of a phrase file.
     """

@@ -15,7 +15,7 @@ class ClassifierSettings(Settings):
         None, "The memory's folder. Default: memory/PLATFORM in the user's YARP context."
     )
     platform: str = option("default", "Which of the user's memories to open, if none is given.")
-    visitor: bool = option(False, "Work on a copy of the memory that is thrown away at the end.")
+    visitor: bool = option(False, "At the end, throw away all changes to the memory.")
     window_frames: int = option(15, "Frames that vote on an answer.", within=(1, 100), live=True)
 
     def __post_init__(self) -> None:

@@ -1,3 +1,6 @@
+from dataclasses import replace
+
+import numpy as np
 import pytest
 
 from icub_objects.geometry.views import Answer
@@ -77,6 +80,14 @@ def gathered(stream, wanted=100):
 )
 def test_a_lesson_keeps_different_views_of_one_object(stream, expected):
     assert gathered(stream) == expected
+
+
+def test_a_track_that_creeps_on_to_another_object_is_not_followed():
+    """As when one thing sinks out of the picture and the next rises in its place."""
+    first, second = views(0, 24), views(1, 24)
+    blends = [np.cos(a) * first[-1].vector + np.sin(a) * second[0].vector for a in (0.5, 0.9, 1.3)]
+    between = [replace(first[-1], vector=blend / np.linalg.norm(blend)) for blend in blends]
+    assert gathered(first + between + second) == [0] * 9
 
 
 def test_a_lesson_stops_at_the_views_it_wants():

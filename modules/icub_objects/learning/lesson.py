@@ -12,6 +12,7 @@ FEWEST_VIEWS = 3
 # Cosines between vectors.
 SAME_TRACK = 0.72  # below this from one frame to the next, the track has jumped to something else
 _SAME_OBJECT = 0.86  # above this, a view on a new track is the lesson's object again
+_SAME_LESSON = 0.72  # below this to the kept views' mean, the track has crept to something else
 _SAME_VIEW = 0.975
 
 _SPACING_FRAMES = 3  # as in the paper; it spreads a lesson over a few seconds of movement
@@ -52,7 +53,14 @@ class Lesson:
         if self._last is None:
             # What lies still when the lesson starts may be left over from the one before.
             return view.moving
+        if len(self.views) >= FEWEST_VIEWS and self._has_strayed(view):
+            return False
         return continues(self._last, view) or self._likeness(view) > _SAME_OBJECT
+
+    def _has_strayed(self, view: View) -> bool:
+        """When one thing leaves where the next comes in, each frame is like the one before."""
+        mean = np.mean(self._vectors, axis=0)
+        return bool(mean @ view.vector < _SAME_LESSON * np.linalg.norm(mean))
 
     def _likeness(self, view: View) -> float:
         return max((float(vector @ view.vector) for vector in self._vectors), default=0.0)
